@@ -1,0 +1,40 @@
+cmake_minimum_required(VERSION 3.21)
+project(a2ascope VERSION 0.1.0 LANGUAGES C CXX)
+
+option(A2ASCOPE_TESTS "Build the tests" OFF)
+option(A2ASCOPE_BENCHMARKS "Build the benchmarks" OFF)
+option(A2ASCOPE_WERROR "Treat warnings as errors" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+
+# The build tree has the layout of an installed one, so the program finds its recorders the same way in both.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/a2ascope)
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
+
+add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wshadow $<$<BOOL:${A2ASCOPE_WERROR}>:-Werror>)
+
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
+pkg_check_modules(xxhash REQUIRED libxxhash>=0.8)
+pkg_check_modules(dw REQUIRED IMPORTED_TARGET libdw libelf)
+include(cmake/FindMpiLibraries.cmake)
+
+add_subdirectory(src)
+
+if(A2ASCOPE_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()
+if(A2ASCOPE_BENCHMARKS)
+    add_subdirectory(benchmarks)
+endif()

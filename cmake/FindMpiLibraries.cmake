@@ -1,0 +1,68 @@
+# Finds every MPI library at once, which CMake's FindMPI cannot do, by asking each compiler wrapper for its flags.
+#
+# Sets A2ASCOPE_MPI_LIBRARIES to their names (openmpi, mpich). For each NAME it makes the targets mpi::NAME and
+# mpi::NAME-headers and sets A2ASCOPE_MPI_<NAME>_COMPILER and _SONAME. The first wrapper of a family wins.
+
+set(A2ASCOPE_MPI_COMPILERS "mpicc;mpicc.openmpi;mpicc.mpich"
+    CACHE STRING "C compiler wrappers of the MPI libraries to build a recorder for")
+
+function(a2ascope_probe_mpi compiler)
+    execute_process(COMMAND ${compiler} -show
+        OUTPUT_VARIABLE line RESULT_VARIABLE failed OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
+    if(failed)
+        return()
+    endif()
+    separate_arguments(words UNIX_COMMAND "${line}")
+    foreach(word IN LISTS words)
+        if(word MATCHES "^-I(.+)" AND IS_DIRECTORY "${CMAKE_MATCH_1}")
+            list(APPEND include_folders "${CMAKE_MATCH_1}")
+        elseif(word MATCHES "^-L(.+)")
+            list(APPEND library_folders "${CMAKE_MATCH_1}")
+        elseif(word MATCHES "^-l(mpi|mpich|mpi_[a-z]+_[0-9]+|mpi_ibm|mpi_cray|mpi_intel)$")
+            list(APPEND library_names "${CMAKE_MATCH_1}")
+        endif()
+    endforeach()
+    find_file(header mpi.h HINTS ${include_folders} NO_CACHE)
+    find_library(library NAMES ${library_names} mpi HINTS ${library_folders} NO_CACHE)
+    if(NOT header OR NOT library)
+        return()
+    endif()
+
+    file(STRINGS "${header}" open_mpi_mark REGEX "^#define OPEN_MPI ")
+    if(open_mpi_mark)
+        set(name openmpi)
+    else()
+        set(name mpich)
+    endif()
+    if(TARGET mpi::${name})
+        return()
+    endif()
+
+    execute_process(COMMAND ${CMAKE_COMMAND} -E env LC_ALL=C ${CMAKE_READELF} -d "${library}" OUTPUT_VARIABLE dynamic)
+    if(NOT dynamic MATCHES "soname: \\[([^]]+)\\]")
+        message(WARNING "No recorder for ${compiler}: ${library} is not a shared library")
+        return()
+    endif()
+    set(A2ASCOPE_MPI_${name}_SONAME "${CMAKE_MATCH_1}" PARENT_SCOPE)
+    set(A2ASCOPE_MPI_${name}_COMPILER "${compiler}" PARENT_SCOPE)
+    set(A2ASCOPE_MPI_LIBRARIES ${A2ASCOPE_MPI_LIBRARIES} ${name} PARENT_SCOPE)
+
+    add_library(mpi::${name}-headers INTERFACE IMPORTED)
+    target_include_directories(mpi::${name}-headers INTERFACE ${include_folders})
+    target_compile_definitions(mpi::${name}-headers INTERFACE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
+    add_library(mpi::${name} INTERFACE IMPORTED)
+    target_link_libraries(mpi::${name} INTERFACE mpi::${name}-headers "${library}")
+    message(STATUS "Recorder for ${name}: ${library}")
+endfunction()
+
+set(A2ASCOPE_MPI_LIBRARIES "")
+foreach(candidate IN LISTS A2ASCOPE_MPI_COMPILERS)
+    unset(wrapper)
+    find_program(wrapper "${candidate}" NO_CACHE)
+    if(wrapper)
+        a2ascope_probe_mpi("${wrapper}")
+    endif()
+endforeach()
+if(NOT A2ASCOPE_MPI_LIBRARIES)
+    message(STATUS "No MPI library found: this build reads profiles and records none")
+endif()

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace a2ascope {
+
+/// One level of a call stack. A function that was inlined gets a frame of its own, with its host's module and offset.
+struct Frame {
+    std::string module;        ///< Path of the executable or shared object.
+    std::string build_id;      ///< The module's, as raw bytes; tells a rebuilt file from the one that ran.
+    std::uint64_t offset = 0;  ///< The return address, less the module's load bias.
+    std::string function;      ///< Demangled; empty if the module has no symbol for it.
+    std::string file;          ///< Empty without debug information.
+    std::uint32_t line = 0;
+
+    friend bool operator==(const Frame&, const Frame&) = default;
+};
+
+/// Innermost first, from the caller of the MPI function, which may be a Fortran or Python binding.
+using Stack = std::vector<Frame>;
+
+}  // namespace a2ascope

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <span>
+#include <string_view>
+
+namespace a2ascope {
+
+/// An open file. Every failure is an `Error` that names the file and the cause.
+class File {
+public:
+    /// `flags` are those of open(2).
+    File(std::filesystem::path path, int flags);
+    /// A file in `folder` that has no name, and so is gone however the process ends.
+    static File temporary(const std::filesystem::path& folder);
+
+    File(File&& other) noexcept;
+    File& operator=(File&& other) noexcept;
+    ~File();
+
+    /// Fails, where the kernel would end the process with SIGXFSZ, on a write past the file size limit.
+    void write_at(std::uint64_t offset, std::string_view bytes) const;
+    /// Reads as much of `into` as the file holds, and returns how much that was.
+    std::size_t read_at(std::uint64_t offset, std::span<char> into) const;
+    std::uint64_t size() const;
+    void sync() const;
+
+    int descriptor() const { return descriptor_; }
+    const std::filesystem::path& path() const { return path_; }
+
+private:
+    File() = default;
+
+    std::filesystem::path path_;
+    int descriptor_ = -1;
+};
+
+/// Throws an `Error` like "cannot open PATH: No such file or directory", from errno.
+[[noreturn]] void throw_file_error(std::string_view verb, const std::filesystem::path& path);
+
+}  // namespace a2ascope
