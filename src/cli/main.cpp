@@ -1,0 +1,48 @@
+#include <fmt/core.h>
+
+#include <cstdio>
+#include <exception>
+
+#include "cli/commands.hpp"
+
+namespace {
+
+int run_command_line(int argc, char** argv) {
+    CLI::App app("Shows what an MPI application's all-to-all communication does.", "a2ascope");
+    app.set_version_flag("--version", "a2ascope " A2ASCOPE_VERSION);
+    app.require_subcommand(0, 1);
+    app.footer(
+        "Example:\n"
+        "  mpirun -np 4 a2ascope run -o app.a2a ./app\n"
+        "  a2ascope report app.a2a");
+    a2ascope::add_run_command(app);
+    a2ascope::add_report_command(app);
+    a2ascope::add_export_command(app);
+    a2ascope::add_recover_command(app);
+    a2ascope::add_resolve_stacks_command(app);
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::ParseError& error) {
+        return app.exit(error);
+    }
+    if (app.get_subcommands().empty()) {
+        fmt::print(stderr, "{}", app.help());
+        return 2;
+    }
+    if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
+        std::perror("a2ascope: cannot write to standard output");
+        return 1;
+    }
+    return 0;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+    try {
+        return run_command_line(argc, argv);
+    } catch (const std::exception& error) {
+        std::fprintf(stderr, "a2ascope: %s\n", error.what());
+        return 1;
+    }
+}
