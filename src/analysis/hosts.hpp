@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "model/profile.hpp"
+
+namespace a2ascope {
+
+struct Host {
+    std::string name;
+    std::vector<Rank> ranks;  ///< Rising.
+};
+
+/// Where the ranks ran.
+struct HostMap {
+    std::vector<Host> hosts;                  ///< In order of their lowest rank.
+    std::vector<std::uint32_t> host_of_rank;  ///< Index in `hosts`, or `no_id` if the profile does not say.
+};
+
+HostMap map_hosts(const Profile& profile);
+
+}  // namespace a2ascope

@@ -1,0 +1,135 @@
+#include "analysis/world_matrix.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "analysis/weighted_rows.hpp"
+
+namespace a2ascope {
+namespace {
+
+/// Adds up runs in a difference array, and visits only the places where one began or ended.
+class RunAdder {
+public:
+    explicit RunAdder(std::uint32_t size) : steps_(size + 1), is_edge_(size + 1) {}
+
+    void add(Run run) {
+        step(run.begin, run.value);
+        step(run.end, 0 - run.value);
+    }
+
+    /// Returns the sum as a `Row`, and starts again from zero.
+    std::string take() {
+        std::sort(edges_.begin(), edges_.end());
+        builder_.clear();
+        std::uint64_t value = 0;
+        std::uint32_t position = 0;
+        for (const std::uint32_t edge : edges_) {
+            builder_.append(value, edge - position);
+            value += std::exchange(steps_[edge], 0);
+            position = edge;
+            is_edge_[edge] = false;
+        }
+        edges_.clear();
+        return std::string(builder_.finish());
+    }
+
+private:
+    void step(std::uint32_t position, std::uint64_t amount) {
+        if (!is_edge_[position]) edges_.push_back(position);
+        is_edge_[position] = true;
+        steps_[position] += amount;
+    }
+
+    std::vector<std::uint64_t> steps_;
+    std::vector<bool> is_edge_;
+    std::vector<std::uint32_t> edges_;
+    RowBuilder builder_;
+};
+
+/// How many of the rising `ranks` follow the first without a gap, itself included.
+std::uint32_t consecutive_count(std::span<const Rank> ranks) {
+    if (ranks.size() == 1 || ranks[1] != ranks[0] + 1) return 1;
+    const auto before_gap = [&](const Rank& rank) { return rank - ranks[0] == &rank - ranks.data(); };
+    return static_cast<std::uint32_t>(std::partition_point(ranks.begin(), ranks.end(), before_gap) - ranks.begin());
+}
+
+void add_by_world_rank(RunAdder& adder, std::span<const Rank> ranks, Run run) {
+    for (std::span<const Rank> rest = ranks.subspan(run.begin, run.length()); !rest.empty();) {
+        const std::uint32_t count = consecutive_count(rest);
+        adder.add({rest.front(), rest.front() + count, run.value});
+        rest = rest.subspan(count);
+    }
+}
+
+/// `no_id` if every call of the pattern agreed.
+MatrixId commonest_expectation(const Selection& selection, const Pattern& pattern) {
+    std::map<MatrixId, std::uint64_t> calls;
+    for (const KindId id : selection.kinds()) {
+        const CallKind& kind = selection.profile().kinds[id];
+        if (kind.pattern == pattern.matrix && kind.expected != no_id) calls[kind.expected] += selection.usage(id).calls;
+    }
+    const auto fewer = [](const auto& a, const auto& b) { return a.second < b.second; };
+    return calls.empty() ? no_id : std::max_element(calls.begin(), calls.end(), fewer)->first;
+}
+
+}  // namespace
+
+std::uint64_t WorldMatrix::nonzero_pairs() const {
+    std::uint64_t count = 0;
+    for (const std::string& row : rows) for_each_run(row, [&](Run run) { count += run.length(); });
+    return count;
+}
+
+WorldMatrix sum_of_patterns(const Profile& profile, std::span<const Pattern> patterns) {
+    struct Membership {
+        const PatternFamily* family;
+        std::uint32_t position;
+    };
+    const std::vector<PatternFamily> families = families_of(profile, patterns);
+    std::vector<std::vector<Membership>> memberships_by_rank(profile.run.rank_count);
+    for (const PatternFamily& family : families) {
+        for (std::uint32_t position = 0; position < family.ranks.size(); ++position) {
+            memberships_by_rank[family.ranks[position]].push_back({&family, position});
+        }
+    }
+
+    WorldMatrix sum;
+    RowWeights weights(profile);
+    RunAdder adder(profile.run.rank_count);
+    for (const std::vector<Membership>& memberships : memberships_by_rank) {
+        for (const Membership& membership : memberships) {
+            weights.add_sender(*membership.family, membership.position);
+            weights.drain([&](Run run) { add_by_world_rank(adder, membership.family->ranks, run); });
+        }
+        sum.rows.push_back(adder.take());
+    }
+    return sum;
+}
+
+WorldMatrix sent_matrix(const Profile& profile, const Pattern& pattern) {
+    Pattern once = pattern;
+    once.usage.calls = 1;
+    return sum_of_patterns(profile, {&once, 1});
+}
+
+WorldMatrix expected_matrix(const Selection& selection, const Pattern& pattern) {
+    const Profile& profile = selection.profile();
+    const MatrixId expected = commonest_expectation(selection, pattern);
+    if (expected == no_id) return sent_matrix(profile, pattern);
+
+    std::vector<RowBuilder> by_sender(profile.run.rank_count);
+    for_each_pair(profile, expected,
+                  [&](Rank receiver, Rank sender, std::uint64_t bytes) { by_sender[sender].set(receiver, bytes); });
+    WorldMatrix matrix;
+    for (RowBuilder& builder : by_sender) matrix.rows.emplace_back(builder.finish());
+    return matrix;
+}
+
+WorldMatrix point_to_point_matrix(const Profile& profile) {
+    WorldMatrix matrix;
+    for (const PointToPoint& sender : profile.point_to_point) matrix.rows.emplace_back(profile.row(sender.bytes));
+    return matrix;
+}
+
+}  // namespace a2ascope
