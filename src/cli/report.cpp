@@ -1,0 +1,76 @@
+#include "present/report.hpp"
+
+#include <unistd.h>
+
+#include <cstdlib>
+#include <iostream>
+#include <map>
+#include <memory>
+
+#include "cli/commands.hpp"
+#include "cli/open_profile.hpp"
+#include "cli/profile_options.hpp"
+
+namespace a2ascope {
+namespace {
+
+struct ReportArguments {
+    ProfileOptions profile;
+    ReportOptions report;
+    bool json = false;
+};
+
+std::string_view environment(const char* name) {
+    const char* value = std::getenv(name);
+    return value == nullptr ? "" : value;
+}
+
+/// Goes by the locale's name, since compute nodes often lack the locale that a user's terminal asks for.
+bool locale_is_utf8() {
+    for (const char* variable : {"LC_ALL", "LC_CTYPE", "LANG"}) {
+        const std::string_view locale = environment(variable);
+        if (!locale.empty()) return locale.find(".UTF") != locale.npos || locale.find(".utf") != locale.npos;
+    }
+    return false;
+}
+
+TextStyle style_of_standard_output() {
+    return {
+        .unicode = locale_is_utf8(),
+        .emphasis = ::isatty(STDOUT_FILENO) != 0 && environment("NO_COLOR").empty() && environment("TERM") != "dumb"};
+}
+
+void report(const ReportArguments& arguments) {
+    const OperationSet operations = arguments.profile.operations();
+    const ProfileFile file = open_profile(arguments.profile.path);
+    const Summary summary(file.profile(), operations);
+    if (arguments.json) {
+        write_json_report(std::cout, summary, arguments.report);
+    } else {
+        std::cout << text_report(summary, arguments.report, style_of_standard_output());
+    }
+}
+
+}  // namespace
+
+void add_report_command(CLI::App& app) {
+    const auto arguments = std::make_shared<ReportArguments>();
+    const std::map<std::string, SortKey> keys{
+        {"calls", SortKey::calls}, {"bytes", SortKey::bytes}, {"time", SortKey::time}};
+    const auto set_sort = [arguments, keys](const std::string& name) { arguments->report.sort = keys.at(name); };
+
+    CLI::App& command = *app.add_subcommand("report", "Print a profile's summary, patterns, findings and advice");
+    arguments->profile.add_to(command);
+    command.add_flag("--json", arguments->json, "Print JSON, with every pattern and call site");
+    command.add_option("--top", arguments->report.top, "List N patterns, call sites and hosts (default: 10)")
+        ->type_name("N")
+        ->check(counting_number());
+    command.add_option_function<std::string>("--sort", set_sort, "Order the lists by this; numbers stay the same")
+        ->type_name("KEY")
+        ->check(CLI::IsMember(keys));
+    command.add_flag("--stacks", arguments->report.stacks,
+                     "Print whole call stacks, and other ranks' where they differ");
+    command.callback([arguments] { report(*arguments); });
+}
+
+}  // namespace a2ascope
