@@ -12,9 +12,9 @@
 namespace a2ascope {
 
 struct ReportOptions {
-    std::optional<std::size_t> top;  ///< Length of the lists; otherwise ten in text, and all in JSON.
-    std::optional<SortKey> sort;     ///< Otherwise patterns go by number, and all else by time.
-    bool stacks = false;             ///< Whole stacks in text. JSON always has them.
+    std::optional<std::size_t> top = {};  ///< Length of the lists; otherwise ten in text, and all in JSON.
+    std::optional<SortKey> sort = {};     ///< Otherwise patterns go by number, and all else by time.
+    bool stacks = false;                  ///< Whole stacks in text. JSON always has them.
 };
 
 /// What a report lists, in its order.
