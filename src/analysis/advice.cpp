@@ -142,6 +142,9 @@ Advice advise(const Summary& summary) {
         advice.crowded_cores = find_crowded_cores(summary.profile, summary.host_map);
     }
     advice.imbalance = find_imbalance(summary);
+    // Taking turns on a core is enough to explain waiting that no rank is to blame for.
+    if (!advice.crowded_cores.empty() && advice.imbalance && advice.imbalance->culprits.empty())
+        advice.imbalance.reset();
     advice.busy_host = find_busy_host(summary);
     for (const CallSite& site : summary.sites) {
         if (const std::optional<SiteAdvice> found = advise_site(summary, site)) advice.sites.push_back(*found);

@@ -1,5 +1,6 @@
 #include "analysis/weighted_rows.hpp"
 
+#include <algorithm>
 #include <unordered_map>
 
 namespace a2ascope {
@@ -14,6 +15,8 @@ std::vector<PatternFamily> families_of(const Profile& profile, std::span<const P
         if (is_new) families.push_back({matrix.ranks, {}});
         families[entry->second].members.push_back({matrix.rows.data(), pattern.usage.calls});
     }
+    // In order of storage, rows are read from memory in sequence rather than at random.
+    for (PatternFamily& family : families) std::ranges::sort(family.members, {}, &PatternFamily::Member::rows);
     return families;
 }
 

@@ -133,7 +133,7 @@ private:
             add("Starting and completing non-blocking", time_.nonblocking_busy_ns, false);
         const std::uint64_t rest_ns = time_.all_ranks_ns - std::min(time_.all_ranks_ns, time_.collective_ns());
         rows.push_back({{"Everything else", per_rank(rest_ns), of_run(rest_ns), ""}});
-        page_.table({{"Mean per rank", label}, {"Time"}, {"Of run"}, {"", label}}, rows);
+        page_.table({{"", label}, {"Time/rank"}, {"Of run"}, {"", label}}, rows);
         if (summary_.operations.empty()) {
             page_.blank_line();
             page_.paragraph(summary_.selection.operations().all() ? "No collective call was recorded."
@@ -143,7 +143,7 @@ private:
 
     /// The columns that operations and call sites share, after their own.
     static std::vector<Column> usage_columns(std::vector<Column> columns) {
-        columns.insert(columns.end(), {{"Calls"}, {"Bytes"}, {"Time"}, {"Of run"}, {"Waiting"}, {"", label}});
+        columns.insert(columns.end(), {{"Calls"}, {"Bytes"}, {"Time/rank"}, {"Of run"}, {"Waiting"}, {"", label}});
         return columns;
     }
     std::vector<std::string> usage_cells(std::vector<std::string> cells, const Usage& usage) const {
@@ -231,7 +231,7 @@ private:
                      {"Per call"},
                      {"Non-zero"},
                      {"Message sizes", name},
-                     {"Time"},
+                     {"Time/rank"},
                      {"Of run"}},
                     rows);
     }
@@ -291,7 +291,7 @@ private:
         if (rows.empty()) {
             page_.paragraph("No rank is recorded as having kept another waiting.");
         } else {
-            page_.table({{"Rank"}, {"Host", name}, {"Arrived last"}, {"Waiting caused"}, {"Of all"}, {"", label}},
+            page_.table({{"Rank"}, {"Host", name}, {"Arrived last"}, {"Waiting caused/rank"}, {"Of all"}, {"", label}},
                         rows);
         }
         page_.paragraph(clock_sentence(summary_.clock));

@@ -151,7 +151,7 @@ private:
             if (sample.early_ns == 0) last = ranks[position];
         }
         profile.kind_totals.back() = {calls.calls, all.duration_ns, all.wait_ns};
-        if (last == no_id || ranks.size() < 2) return;
+        if (last == no_id || all.wait_ns == 0) return;
         by_rank[last].times_last += calls.calls;
         by_rank[last].wait_caused_ns += all.wait_ns;
     }

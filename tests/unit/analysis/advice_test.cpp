@@ -65,6 +65,8 @@ TEST(Imbalance, NamesARankOnlyIfItStandsOut) {
     EXPECT_EQ(advice_for(job).imbalance.value().wait_ns, 300 * millisecond_ns);
     for (const Rank late : {0U, 1U, 3U}) delay(late);
     EXPECT_TRUE(advice_for(job).imbalance.value().culprits.empty());
+    job.profile.ranks[1].cores = "0";
+    EXPECT_FALSE(advice_for(job).imbalance);
 }
 
 TEST(Imbalance, IsNotReportedFromNoiseOrDoubtfulClocks) {
