@@ -1,0 +1,54 @@
+"""Fixtures of the system tests. Each test runs in an empty folder and leaves no process behind."""
+
+import os
+import tempfile
+
+import pytest
+
+pytest.register_assert_rewrite("harness")
+
+from harness import jobs, settings  # noqa: E402
+from harness.libraries import Mpich, OpenMpi  # noqa: E402
+
+LIBRARIES = {library.name: library for library in (OpenMpi, Mpich)}
+
+
+@pytest.fixture(autouse=True)
+def launcher_scratch(tmp_path, monkeypatch):
+    """A folder for what killed launchers and ranks leave behind. Its path is short, as sockets need."""
+    monkeypatch.chdir(tmp_path)
+    jobs.adopt_orphans()
+    with tempfile.TemporaryDirectory(dir="/dev/shm" if os.access("/dev/shm", os.W_OK) else None) as folder:
+        yield folder
+        jobs.kill_leftovers()
+
+
+@pytest.fixture
+def library_named(launcher_scratch):
+    def find(name):
+        if name not in settings.COMPILERS:
+            pytest.skip(f"this build has no recorder for {name}")
+        return LIBRARIES[name](settings.COMPILERS[name], launcher_scratch)
+    return find
+
+
+@pytest.fixture(params=LIBRARIES)
+def mpi(request, library_named):
+    """Runs the test once with each library."""
+    return library_named(request.param)
+
+
+@pytest.fixture
+def openmpi(library_named):
+    return library_named("openmpi")
+
+
+@pytest.fixture
+def mpich(library_named):
+    return library_named("mpich")
+
+
+@pytest.fixture
+def any_mpi(library_named):
+    """For what does not depend on the library. Open MPI if possible, since its ranks can share cores."""
+    return library_named("openmpi" if "openmpi" in settings.COMPILERS else "mpich")
