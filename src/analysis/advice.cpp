@@ -24,8 +24,7 @@ bool is_notable(const RunTime& time, std::uint64_t summed_ns, double share) {
 }
 
 void find_culprits(const std::vector<RankTotals>& ranks, const RunTime& time, Imbalance& imbalance) {
-    std::uint64_t all_caused_ns = 0;
-    for (const RankTotals& rank : ranks) all_caused_ns += rank.wait_caused_ns;
+    const std::uint64_t all_caused_ns = all_wait_caused_ns(ranks);
     for (Rank rank = 0; rank < ranks.size(); ++rank) {
         const double share = ratio(ranks[rank].wait_caused_ns, all_caused_ns);
         // Among thousands of ranks, being last once by chance is already far above the mean.

@@ -35,10 +35,19 @@ std::vector<RankTotals> totals_by_rank(const Profile& profile, const OperationSe
     return sums;
 }
 
+std::uint64_t all_wait_caused_ns(const std::vector<RankTotals>& totals) {
+    std::uint64_t sum_ns = 0;
+    for (const RankTotals& rank : totals) sum_ns += rank.wait_caused_ns;
+    return sum_ns;
+}
+
 std::vector<Rank> late_ranks(const std::vector<RankTotals>& totals) {
+    const auto callers = std::ranges::count_if(totals, [](const RankTotals& rank) { return rank.calls > 0; });
+    if (callers == 0) return {};
+    const std::uint64_t mean_ns = all_wait_caused_ns(totals) / static_cast<std::uint64_t>(callers);
     std::vector<Rank> late;
     for (Rank rank = 0; rank < totals.size(); ++rank) {
-        if (totals[rank].wait_caused_ns > 0) late.push_back(rank);
+        if (totals[rank].wait_caused_ns > mean_ns) late.push_back(rank);
     }
     std::stable_sort(late.begin(), late.end(),
                      [&](Rank a, Rank b) { return totals[a].wait_caused_ns > totals[b].wait_caused_ns; });

@@ -32,7 +32,9 @@ RunTime run_time(const Profile& profile);
 /// Each rank's totals over `operations`.
 std::vector<RankTotals> totals_by_rank(const Profile& profile, const OperationSet& operations);
 
-/// The ranks that kept others waiting, worst first.
+std::uint64_t all_wait_caused_ns(const std::vector<RankTotals>& totals);
+
+/// The ranks that caused more waiting than the mean of those with calls, worst first.
 std::vector<Rank> late_ranks(const std::vector<RankTotals>& totals);
 
 /// How far times on different hosts, and so waiting, can be trusted.

@@ -276,8 +276,7 @@ private:
 
     void waiting() {
         const std::vector<Rank> late = late_ranks(summary_.ranks);
-        std::uint64_t all_caused_ns = 0;
-        for (const Rank rank : late) all_caused_ns += summary_.ranks[rank].wait_caused_ns;
+        const std::uint64_t all_caused_ns = all_wait_caused_ns(summary_.ranks);
 
         page_.heading("Late ranks");
         std::vector<TableRow> rows;
@@ -289,7 +288,7 @@ private:
                              per_rank(totals.wait_caused_ns), format_share(share), page_.bar(0, share, bar_width)}});
         }
         if (rows.empty()) {
-            page_.paragraph("No rank is recorded as having kept another waiting.");
+            page_.paragraph("No rank is recorded as causing more waiting than the others.");
         } else {
             page_.table({{"Rank"}, {"Host", name}, {"Arrived last"}, {"Waiting caused/rank"}, {"Of all"}, {"", label}},
                         rows);

@@ -20,9 +20,10 @@ TEST(RunTime, NonBlockingCallsCountOnlyWhileBusy) {
     EXPECT_EQ(run_time(job.profile).collective_share(), 1);
 }
 
-TEST(LateRanks, GoByTheWaitingCausedInTheChosenOperations) {
+TEST(LateRanks, CauseMoreWaitingThanTheMeanInTheChosenOperations) {
     ProfileBuilder job(3);
     job.add({.calls = 10, .samples = samples_with_late(3, 0, 5)});
+    job.add({.calls = 20, .samples = samples_with_late(3, 1, 1)});
     job.add({.operation = {Collective::barrier}, .samples = samples_with_late(3, 2, 70)});
     const std::vector<RankTotals> totals = totals_by_rank(job.profile, OperationSet{}.set());
     EXPECT_EQ(late_ranks(totals), (std::vector<Rank>{2, 0}));
