@@ -30,7 +30,8 @@ void refuse_to_replace(const fs::path& path, const fs::path& source) {
 }
 
 Output::Output(const fs::path& path, const fs::path& source) : path_(path) {
-    if (path == "-") {
+    // Following /dev/stdout would replace the file that the shell is appending to.
+    if (path == "-" || path == "/dev/stdout") {
         path_ = "standard output";
         stream_ = stdout;
         return;
