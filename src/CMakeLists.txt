@@ -11,3 +11,24 @@ target_include_directories(a2ascope_model SYSTEM PUBLIC ${xxhash_INCLUDE_DIRS})
 target_compile_definitions(a2ascope_model PUBLIC A2ASCOPE_VERSION="${PROJECT_VERSION}")
 
 a2ascope_folder(store a2ascope_model PkgConfig::zstd)
+a2ascope_folder(journal a2ascope_store)
+a2ascope_folder(merge a2ascope_journal)
+a2ascope_folder(capture a2ascope_journal)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+    set_source_files_properties(capture/wide_hash.cpp PROPERTIES COMPILE_OPTIONS -mavx2)
+endif()
+
+a2ascope_folder(symbols a2ascope_store PkgConfig::dw)
+a2ascope_folder(launch a2ascope_store PkgConfig::dw fmt::fmt)
+a2ascope_folder(analysis a2ascope_model fmt::fmt)
+a2ascope_folder(present a2ascope_analysis nlohmann_json::nlohmann_json)
+a2ascope_folder(convert a2ascope_analysis a2ascope_store)
+
+file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
+add_executable(a2ascope ${cli_sources})
+target_compile_options(a2ascope PRIVATE $<$<CONFIG:Release>:-O1>)  # Only parsing, and much quicker to compile so.
+target_link_libraries(a2ascope PRIVATE
+    a2ascope_convert a2ascope_present a2ascope_merge a2ascope_symbols a2ascope_launch CLI11::CLI11)
+install(TARGETS a2ascope RUNTIME DESTINATION bin)
+
+add_subdirectory(mpi)

@@ -7,10 +7,13 @@
 namespace a2ascope {
 
 // Each adds its subcommand, with a callback that does the work or throws.
-void add_run_command(CLI::App& app);
+void add_run_command(CLI::App& app, const std::vector<std::string>& application);
 void add_report_command(CLI::App& app);
 void add_export_command(CLI::App& app);
 void add_recover_command(CLI::App& app);
 void add_resolve_stacks_command(CLI::App& app);
+
+/// Removes from a `run` command line the application and its arguments, which no parser may interpret.
+std::vector<std::string> split_off_application(const CLI::App& app, std::vector<std::string>& words);
 
 }  // namespace a2ascope

@@ -15,13 +15,16 @@ int run_command_line(int argc, char** argv) {
         "Example:\n"
         "  mpirun -np 4 a2ascope run -o app.a2a ./app\n"
         "  a2ascope report app.a2a");
-    a2ascope::add_run_command(app);
+    std::vector<std::string> application;
+    a2ascope::add_run_command(app, application);
     a2ascope::add_report_command(app);
     a2ascope::add_export_command(app);
     a2ascope::add_recover_command(app);
     a2ascope::add_resolve_stacks_command(app);
+    std::vector<std::string> words(argv + 1, argv + argc);
+    application = a2ascope::split_off_application(app, words);
     try {
-        app.parse(argc, argv);
+        app.parse(std::vector(words.rbegin(), words.rend()));
     } catch (const CLI::ParseError& error) {
         return app.exit(error);
     }

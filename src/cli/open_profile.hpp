@@ -2,11 +2,15 @@
 
 #include <filesystem>
 
+#include "journal/journal_folder.hpp"
 #include "store/profile_file.hpp"
 
 namespace a2ascope {
 
 /// Opens what the user calls a profile: the file or, after a job that did not reach its end, its journals.
 ProfileFile open_profile(const std::filesystem::path& path);
+
+/// Writes the profile of the journals in `folder`, which it leaves as they are. Returns false if any was unreadable.
+bool merge_folder(const JournalFolder& folder, const File& output);
 
 }  // namespace a2ascope

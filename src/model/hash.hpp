@@ -14,6 +14,12 @@ inline std::uint64_t hash_bytes(std::string_view bytes) {
     return XXH3_64bits(bytes.data(), bytes.size());
 }
 
+/// Turns ids or addresses into keys for a hash table. One to one, so distinct values never collide.
+constexpr std::uint64_t spread(std::uint64_t value) {
+    value *= 0x9e3779b97f4a7c15;
+    return value ^ (value >> 32);
+}
+
 /// Hashes an ordered pair with one wide multiplication. The constants keep small inputs away from zero.
 constexpr std::uint64_t mix(std::uint64_t first, std::uint64_t second) {
     const Uint128 product = Uint128{first ^ 0x9e3779b97f4a7c15} * (second ^ 0xd1b54a32d192ed03);

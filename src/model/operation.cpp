@@ -9,15 +9,28 @@
 namespace a2ascope {
 namespace {
 
-constexpr std::array<std::string_view, Operation::count / 3> collective_names{
-    "alltoall",           "alltoallv",           "alltoallw",
-    "neighbor_alltoall",  "neighbor_alltoallv",  "neighbor_alltoallw",
-    "neighbor_allgather", "neighbor_allgatherv", "allgather",
-    "allgatherv",         "allreduce",           "barrier",
-    "bcast",              "exscan",              "gather",
-    "gatherv",            "reduce",              "reduce_scatter",
-    "reduce_scatter_block", "scan",              "scatter",
-    "scatterv"};
+constexpr std::array<std::string_view, Operation::count / 3> collective_names{"alltoall",
+                                                                              "alltoallv",
+                                                                              "alltoallw",
+                                                                              "neighbor_alltoall",
+                                                                              "neighbor_alltoallv",
+                                                                              "neighbor_alltoallw",
+                                                                              "neighbor_allgather",
+                                                                              "neighbor_allgatherv",
+                                                                              "allgather",
+                                                                              "allgatherv",
+                                                                              "allreduce",
+                                                                              "barrier",
+                                                                              "bcast",
+                                                                              "exscan",
+                                                                              "gather",
+                                                                              "gatherv",
+                                                                              "reduce",
+                                                                              "reduce_scatter",
+                                                                              "reduce_scatter_block",
+                                                                              "scan",
+                                                                              "scatter",
+                                                                              "scatterv"};
 
 constexpr std::string_view spaces = " \t\r\n";
 

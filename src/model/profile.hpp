@@ -12,7 +12,6 @@
 
 namespace a2ascope {
 
-using Rank = std::uint32_t;
 using RowId = std::uint32_t;
 using MatrixId = std::uint32_t;
 
@@ -40,10 +39,10 @@ struct CallKind {
     bool partial = false;     ///< Some ranks did not record these calls; their rows are empty.
     bool unfinished = false;  ///< No rank had returned when the job stopped. Such calls count nowhere.
     std::uint32_t group = 0;
-    Rank root = no_id;          ///< World rank, for the operations that have one.
-    MatrixId pattern = no_id;   ///< For the all-to-all family: row i is what position i sends.
-    MatrixId expected = no_id;  ///< Only if it is not `pattern` transposed: row i is what position i expects.
-    RowId sent = empty_row;     ///< Outside the family: the size of each rank's send buffer.
+    Rank root = no_id;                  ///< World rank, for the operations that have one.
+    MatrixId pattern = no_id;           ///< For the all-to-all family: row i is what position i sends.
+    MatrixId expected = no_id;          ///< Only if it is not `pattern` transposed: row i is what position i expects.
+    RowId sent = empty_row;             ///< Outside the family: the size of each rank's send buffer.
     RowId received = empty_row;         ///< Outside the family: the size of each rank's receive buffer.
     RowId send_type_sizes = empty_row;  ///< In the family; 1 where each peer has its own type.
     RowId receive_type_sizes = empty_row;
@@ -68,7 +67,7 @@ struct CallTotals {
 
 /// One rank's exact sums for one operation.
 struct RankTotals : CallTotals {
-    std::uint64_t times_last = 0;      ///< Calls of two or more ranks at which it arrived last.
+    std::uint64_t times_last = 0;      ///< Calls in which others waited and it arrived last.
     std::uint64_t wait_caused_ns = 0;  ///< What the other ranks waited in those calls.
 };
 

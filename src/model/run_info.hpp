@@ -8,6 +8,8 @@
 
 namespace a2ascope {
 
+using Rank = std::uint32_t;
+
 /// Larger jobs are refused, by the recorder and by every reader.
 inline constexpr std::uint32_t max_ranks = 1U << 22;
 

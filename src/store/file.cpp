@@ -1,6 +1,7 @@
 #include "store/file.hpp"
 
 #include <fcntl.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -34,6 +35,14 @@ File File::temporary(const std::filesystem::path& folder) {
     return file;
 }
 
+File File::in_memory() {
+    File file;
+    file.path_ = "a file in memory";
+    file.descriptor_ = ::memfd_create("a2ascope", MFD_CLOEXEC);
+    if (file.descriptor_ < 0) throw_file_error("make", file.path_);
+    return file;
+}
+
 File::File(File&& other) noexcept : path_(std::move(other.path_)), descriptor_(std::exchange(other.descriptor_, -1)) {}
 
 File& File::operator=(File&& other) noexcept {
@@ -64,7 +73,8 @@ void File::write_at(std::uint64_t offset, std::string_view bytes) const {
 std::size_t File::read_at(std::uint64_t offset, std::span<char> into) const {
     std::size_t total = 0;
     while (total < into.size()) {
-        const ssize_t got = ::pread(descriptor_, into.data() + total, into.size() - total, narrow<off_t>(offset + total));
+        const ssize_t got =
+            ::pread(descriptor_, into.data() + total, into.size() - total, narrow<off_t>(offset + total));
         if (got < 0 && errno == EINTR) continue;
         if (got < 0) throw_file_error("read", path_);
         if (got == 0) break;

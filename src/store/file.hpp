@@ -14,6 +14,7 @@ public:
     File(std::filesystem::path path, int flags);
     /// A file in `folder` that has no name, and so is gone however the process ends.
     static File temporary(const std::filesystem::path& folder);
+    static File in_memory();
 
     File(File&& other) noexcept;
     File& operator=(File&& other) noexcept;
@@ -35,6 +36,16 @@ private:
     std::filesystem::path path_;
     int descriptor_ = -1;
 };
+
+template <class Plain>
+std::string_view bytes_of(const Plain& value) {
+    return {reinterpret_cast<const char*>(&value), sizeof value};
+}
+
+template <class Plain>
+std::span<char> writable_bytes_of(Plain& value) {
+    return {reinterpret_cast<char*>(&value), sizeof value};
+}
 
 /// Throws an `Error` like "cannot open PATH: No such file or directory", from errno.
 [[noreturn]] void throw_file_error(std::string_view verb, const std::filesystem::path& path);

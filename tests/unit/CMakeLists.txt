@@ -13,3 +13,6 @@ function(a2ascope_unit_tests folder)
     set_tests_properties(unit.${folder} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1" TIMEOUT 300)
 endfunction()
 
+a2ascope_unit_tests(analysis a2ascope_analysis)
+a2ascope_unit_tests(present a2ascope_present)
+a2ascope_unit_tests(convert a2ascope_convert)

@@ -1,0 +1,86 @@
+#include "capture/host.hpp"
+
+#include <fcntl.h>
+#include <sched.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+#include <vector>
+
+#include "capture/clock.hpp"
+#include "model/hash.hpp"
+
+namespace a2ascope {
+namespace {
+
+std::string host_name() {
+    std::array<char, 256> name{};
+    ::gethostname(name.data(), name.size() - 1);
+    return name.data();
+}
+
+std::vector<std::size_t> allowed_cores() {
+    std::array<cpu_set_t, 8> mask{};
+    std::vector<std::size_t> cores;
+    ::sched_getaffinity(0, sizeof mask, mask.data());
+    for (std::size_t core = 0; core < 8 * sizeof mask; ++core) {
+        if (CPU_ISSET_S(core, sizeof mask, mask.data())) cores.push_back(core);
+    }
+    return cores;
+}
+
+std::string as_ranges(const std::vector<std::size_t>& cores) {
+    std::string text;
+    for (std::size_t first = 0, last = 0; first < cores.size(); first = ++last) {
+        while (last + 1 < cores.size() && cores[last + 1] == cores[last] + 1) ++last;
+        if (first > 0) text += ',';
+        text += std::to_string(cores[first]);
+        if (last > first) text += '-' + std::to_string(cores[last]);
+    }
+    return text;
+}
+
+std::int32_t socket_of(std::size_t core) {
+    const std::string id =
+        read_system_file("/sys/devices/system/cpu/cpu" + std::to_string(core) + "/topology/physical_package_id");
+    return id.empty() ? -1 : static_cast<std::int32_t>(std::strtol(id.c_str(), nullptr, 10));
+}
+
+}  // namespace
+
+std::string read_system_file(const std::string& path) {
+    std::string contents;
+    const int descriptor = ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0) return contents;
+    std::array<char, 4096> bytes{};
+    for (ssize_t size = 0; (size = ::read(descriptor, bytes.data(), bytes.size())) > 0;) {
+        contents.append(bytes.data(), static_cast<std::size_t>(size));
+    }
+    ::close(descriptor);
+    return contents;
+}
+
+RankInfo describe_process() {
+    const std::vector<std::size_t> cores = allowed_cores();
+    RankInfo rank;
+    rank.host = host_name();
+    rank.cores = as_ranges(cores);
+    rank.pid = static_cast<std::uint32_t>(::getpid());
+    if (!cores.empty()) rank.socket = socket_of(cores.front());
+    const auto elsewhere = [&](std::size_t core) { return socket_of(core) != rank.socket; };
+    if (std::any_of(cores.begin(), cores.end(), elsewhere)) rank.socket = -1;
+    return rank;
+}
+
+std::string node_name() {
+    std::string name = host_name();
+    // Containers on different machines can have one host name, and those on one machine different clocks.
+    const std::string facts = name + read_system_file("/proc/sys/kernel/random/boot_id") +
+                              read_system_file("/proc/self/timens_offsets") + (ticks_are_cycles ? "cycles" : "ns");
+    std::replace(name.begin(), name.end(), '/', '_');
+    return name + '.' + std::to_string(hash_bytes(facts) >> 32);
+}
+
+}  // namespace a2ascope

@@ -1,0 +1,39 @@
+#include "cli/open_profile.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+
+#include "merge/merge.hpp"
+#include "model/error.hpp"
+#include "symbols/resolve_stacks.hpp"
+
+namespace a2ascope {
+
+namespace fs = std::filesystem;
+
+bool merge_folder(const JournalFolder& folder, const File& output) {
+    Scratch scratch(fs::temp_directory_path());  // The journals' own disk may be full, or not ours to write.
+    try {
+        const std::vector<std::string> unreadable =
+            merge_journals(folder.node_files(), output, resolve_stacks, scratch);
+        for (const std::string& cause : unreadable) fmt::print(stderr, "a2ascope: warning: left out: {}\n", cause);
+        return unreadable.empty();
+    } catch (const Error& error) {
+        throw Error(fmt::format("cannot make a profile from {}: {}", folder.path().string(), error.what()));
+    }
+}
+
+ProfileFile open_profile(const fs::path& path) {
+    const JournalFolder folder = JournalFolder::of(path);
+    const bool names_journals = folder.profile() != path || !fs::exists(path);
+    if (names_journals && fs::is_directory(folder.path())) {
+        File merged = File::temporary(fs::temp_directory_path());
+        merge_folder(folder, merged);
+        return ProfileFile(std::move(merged));
+    }
+    if (fs::is_directory(path)) throw Error(path.string() + " is a folder, not a profile");
+    if (fs::exists(path) && !fs::is_regular_file(path)) throw Error(path.string() + " is not a regular file");
+    return ProfileFile(File(path, O_RDONLY));
+}
+
+}  // namespace a2ascope

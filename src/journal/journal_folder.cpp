@@ -1,0 +1,131 @@
+#include "journal/journal_folder.hpp"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdio>
+
+#include "journal/node_journal.hpp"
+#include "store/file.hpp"
+
+namespace a2ascope {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* folder_suffix = ".journal";
+// These are symbolic links, whose text is their value: one is made whole or not at all, and takes no disk block.
+constexpr const char* job_link = "job";
+constexpr const char* turnout_link = "turnout";
+constexpr const char* warned_link = "warned";
+
+fs::path numbered(const fs::path& wanted, unsigned number) {
+    if (number == 0) return wanted;
+    std::string name = wanted.stem();
+    name += '.' + std::to_string(number) + wanted.extension().string();
+    return wanted.parent_path() / name;
+}
+
+bool taken(const fs::path& path) {
+    std::error_code ignored;
+    return fs::exists(fs::symlink_status(path, ignored));
+}
+
+std::string link_text(const fs::path& link) {
+    std::error_code ignored;
+    return fs::read_symlink(link, ignored);
+}
+
+}  // namespace
+
+JournalFolder JournalFolder::claim(const fs::path& wanted, const std::string& job) {
+    for (unsigned number = 0;; ++number) {
+        JournalFolder folder(numbered(wanted, number));
+        const fs::path link = folder.path() / job_link;
+        if (link_text(link) == job) return folder;
+        if (taken(folder.profile())) continue;
+        const bool made = ::mkdir(folder.path().c_str(), 0777) == 0;
+        if (!made && errno != EEXIST) throw_file_error("create", folder.path());
+        // Journals without a link are a copy of an earlier job's. The link is made first, so look at it second.
+        if (!made && !folder.node_files().empty() && link_text(link) != job) continue;
+        if (::symlink(job.c_str(), link.c_str()) != 0 && errno != EEXIST) {
+            const bool another_users = errno == EACCES && !made;
+            if (errno == ENOENT || errno == ENOTDIR || another_users) continue;
+            const int cause = errno;
+            if (made) ::rmdir(folder.path().c_str());
+            errno = cause;
+            throw_file_error("create", link);
+        }
+        if (link_text(link) == job) return folder;
+    }
+}
+
+JournalFolder JournalFolder::of(const fs::path& profile_or_folder) {
+    fs::path path = profile_or_folder.has_filename() ? profile_or_folder : profile_or_folder.parent_path();
+    if (path.extension() == folder_suffix && fs::is_directory(path)) path.replace_extension();
+    return JournalFolder(path);
+}
+
+fs::path JournalFolder::path() const {
+    return fs::path(profile_) += folder_suffix;
+}
+
+std::vector<fs::path> JournalFolder::node_files() const {
+    std::vector<fs::path> files;
+    std::error_code failure;
+    for (fs::directory_iterator entry(path(), failure); !failure && entry != fs::end(entry); entry.increment(failure)) {
+        if (entry->path().extension() == ".node") files.push_back(entry->path());
+    }
+    std::sort(files.begin(), files.end());
+    return files;
+}
+
+std::uint64_t JournalFolder::count_ranks() const {
+    std::uint64_t count = 0;
+    for (const fs::path& file : node_files()) count += read_node_header(File(file, O_RDONLY)).ranks_present;
+    return count;
+}
+
+Turnout JournalFolder::turnout() const {
+    // Opening the folder makes an NFS client forget that the link was not there a moment ago.
+    if (DIR* folder = ::opendir(path().c_str())) ::closedir(folder);
+    const std::string text = link_text(path() / turnout_link);
+    if (text.empty()) return Turnout::unknown;
+    return text == "everyone" ? Turnout::everyone : Turnout::some;
+}
+
+Turnout JournalFolder::propose(Turnout turnout) const {
+    const bool stands =
+        ::symlink(turnout == Turnout::everyone ? "everyone" : "some", (path() / turnout_link).c_str()) == 0;
+    return stands ? turnout : this->turnout();
+}
+
+JournalFolder::Warning JournalFolder::take_warning() const {
+    if (::symlink("yes", (path() / warned_link).c_str()) == 0) return Warning::mine;
+    return errno == EEXIST ? Warning::given : Warning::unknown;
+}
+
+fs::path JournalFolder::publish_draft() const {
+    for (unsigned number = 0;; ++number) {
+        const JournalFolder target(numbered(profile_, number));
+        const char* name = target.profile().c_str();
+        if (taken(target.profile()) || (number > 0 && taken(target.path()))) continue;
+        if (::renameat2(AT_FDCWD, draft().c_str(), AT_FDCWD, name, RENAME_NOREPLACE) == 0) return name;
+        if (errno == EEXIST) continue;
+        if (std::rename(draft().c_str(), name) == 0) return name;  // NFS and Lustre lack RENAME_NOREPLACE.
+        throw_file_error("create", name);
+    }
+}
+
+void JournalFolder::remove() const {
+    for (const fs::path& file : node_files()) ::unlink(file.c_str());
+    ::unlink(draft().c_str());
+    for (const char* link : {warned_link, turnout_link, job_link}) ::unlink((path() / link).c_str());
+    ::rmdir(path().c_str());
+}
+
+}  // namespace a2ascope

@@ -1,0 +1,16 @@
+#pragma once
+
+// How `a2ascope run` tells the libraries in the application what to do. They remove these when MPI starts.
+
+namespace a2ascope::environment {
+
+inline constexpr const char* program = "A2ASCOPE_RUN_PROGRAM";    ///< a2ascope itself, which resolves stacks.
+inline constexpr const char* recorder = "A2ASCOPE_RUN_RECORDER";  ///< The library that the preloaded one loads.
+inline constexpr const char* preload = "A2ASCOPE_RUN_PRELOAD";    ///< The entry that was added to LD_PRELOAD.
+inline constexpr const char* watcher = "A2ASCOPE_RUN_WATCHER";    ///< The socket to tell that MPI is in use.
+inline constexpr const char* output = "A2ASCOPE_RUN_OUTPUT";
+inline constexpr const char* precision_ppm = "A2ASCOPE_RUN_PRECISION";
+inline constexpr const char* operations = "A2ASCOPE_RUN_OPERATIONS";
+inline constexpr const char* all_ranks = "A2ASCOPE_RUN_ALL_RANKS";
+
+}  // namespace a2ascope::environment

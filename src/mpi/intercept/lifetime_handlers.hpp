@@ -1,0 +1,42 @@
+#pragma once
+
+#include "mpi/intercept/scope.hpp"
+#include "mpi/job/lifetime.hpp"
+
+namespace a2ascope {
+
+struct InitHandler {
+    static int handle(auto real, Caller /*caller*/, auto... arguments) {
+        const Scope scope;
+        const int error = real(arguments...);
+        if (scope.outermost() && error == MPI_SUCCESS) world_opened();
+        return error;
+    }
+};
+
+struct SessionInitHandler {
+    static int handle(auto real, Caller /*caller*/, auto... arguments) {
+        const Scope scope;
+        const int error = real(arguments...);
+        if (scope.outermost() && error == MPI_SUCCESS) session_opened();
+        return error;
+    }
+};
+
+struct SessionFinalizeHandler {
+    static int handle(auto real, Caller /*caller*/, auto* session) {
+        const Scope scope;
+        if (scope.outermost()) closing();
+        return real(session);
+    }
+};
+
+struct PcontrolHandler {
+    static int handle(auto real, Caller caller, int level) {
+        const Scope scope;
+        if (Recording* recording = scope.recording(caller)) recording->recorder.set_paused(level == 0);
+        return real(level);
+    }
+};
+
+}  // namespace a2ascope

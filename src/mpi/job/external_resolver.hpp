@@ -1,0 +1,12 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace a2ascope {
+
+/// A `StackResolver` that runs `program resolve-stacks`. If that fails, the stacks stay as modules and offsets.
+std::string resolve_stacks_with(const std::filesystem::path& program, std::string_view stacks);
+
+}  // namespace a2ascope

@@ -1,0 +1,182 @@
+#include "mpi/job/job.hpp"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <cstdio>
+
+#include "capture/host.hpp"
+#include "merge/merge.hpp"
+#include "merge/rank_source.hpp"
+#include "mpi/job/external_resolver.hpp"
+#include "mpi/job/roll_call.hpp"
+#include "mpi/job/tree_merge.hpp"
+#include "mpi/record/recording.hpp"
+#include "store/codec.hpp"
+
+namespace a2ascope {
+namespace {
+
+namespace fs = std::filesystem;
+
+void print(const std::string& message) {
+    std::fprintf(stderr, "a2ascope: %s\n", message.c_str());
+}
+
+/// Relative to the working folder, if it is inside.
+std::string shown(const fs::path& path) {
+    std::error_code ignored;
+    const fs::path relative = path.lexically_normal().lexically_relative(fs::current_path(ignored));
+    return relative.empty() || *relative.begin() == ".." ? path : relative;
+}
+
+std::uint64_t unique_number() {
+    return mix_well(read_anchor().wall_ns, hash_bytes(node_name()) + static_cast<std::uint64_t>(::getpid()));
+}
+
+}  // namespace
+
+void print_warning(const std::string& message) {
+    print("warning: " + message);
+}
+
+Job::Job(const JobSettings& settings, const World& world) : settings_(settings), world_group_(world.group) {
+    int rank = 0;
+    int size = 0;
+    PMPI_Group_rank(world.group, &rank);
+    PMPI_Group_size(world.group, &size);
+    rank_ = static_cast<Rank>(rank);
+    rank_count_ = static_cast<std::uint32_t>(size);
+
+    // Without a launch id the ranks can find each other only through MPI, which takes all of them.
+    if (settings.all_ranks || settings.launch_id.empty() || size == 1) form_team(world);
+    const std::uint64_t launch = team_ ? team_->broadcast(unique_number()) : hash_bytes(settings.launch_id);
+    open_journal(std::to_string(launch));
+    if (!team_ && everyone_is_here()) form_team(world);
+    if (team_) {
+        clock_sync_.emplace(*team_, journal_ ? hash_bytes(journal_->file().path().string()) | 1 : 0);
+        align_clock();
+    }
+    if (!journal_) return;
+
+    const auto on_failure = [this](const std::string& cause) {
+        warn("recording has stopped, and the job goes on: " + cause);
+    };
+    journal_->header().start_ticks = read_ticks();
+    current_recording =
+        new Recording(*journal_, {rank_, world.threaded, settings.run.recorded_operations, on_failure}, world.group);
+}
+
+Job::~Job() {
+    PMPI_Group_free(&world_group_);
+}
+
+void Job::form_team(const World& world) {
+    MPI_Comm comm = MPI_COMM_NULL;
+    world.make_communicator(&comm);
+    team_.emplace(comm);
+}
+
+void Job::open_journal(const std::string& launch_id) try {
+    if (rank_count_ > max_ranks) throw Error("the limit is " + std::to_string(max_ranks) + " ranks");
+    folder_ = JournalFolder::claim(settings_.output, launch_id);
+    if (rank_ == 0 && folder_->profile() != settings_.output) {
+        print(shown(settings_.output) + " exists or is in use, so this job's profile is " + shown(folder_->profile()));
+    }
+    journal_.emplace(folder_->node_file(node_name()), rank_, rank_count_, settings_.first_anchor, read_anchor);
+    RunInfo run = settings_.run;
+    run.rank_count = rank_count_;
+    ByteWriter identity;
+    encode(run, identity);
+    encode(describe_process(), identity);
+    journal_->put_blob(BlobKind::identity, identity.view());
+} catch (const std::exception& failure) {
+    journal_.reset();
+    warn(std::string("not recording: ") + failure.what());
+}
+
+bool Job::everyone_is_here() {
+    if (!journal_) return folder_ && folder_->propose(Turnout::some) == Turnout::everyone;
+    if (take_roll(*folder_, *journal_) == Turnout::everyone) return true;
+    warn("not every rank runs under a2ascope and can write to this folder, so waiting is unaligned across hosts. " +
+         where_the_journals_are() + " If the hosts do not share the folder, pass --all-ranks.");
+    return false;
+}
+
+void Job::align_clock() {
+    if (clock_sync_->leads()) {
+        const SyncPoint point = clock_sync_->measure();
+        if (journal_) journal_->add_sync_point(point);
+    }
+    team_->barrier();
+}
+
+void Job::finish() {
+    if (Recording* recording = current_recording.exchange(nullptr)) {
+        recording->requests.finish();
+        recording->recorder.finish();
+    }
+    if (!team_) {
+        if (rank_ == 0 && folder_ && folder_->count_ranks() == 0) folder_->remove();
+        return;
+    }
+    team_->barrier();
+    align_clock();
+    const bool written = merge();
+    journal_.reset();
+    team_->barrier();  // NFS cannot remove a file that is open.
+    const bool tidies = folder_ && clock_sync_->leads();
+    if (tidies && written) ::unlink(folder_->node_file(node_name()).c_str());
+    team_->barrier();
+    if (tidies && folder_->count_ranks() == 0) folder_->remove();
+}
+
+bool Job::merge() {
+    bool written = false;
+    Scratch scratch(folder_ ? folder_->path() : fs::path());
+    try {
+        merge_over_ranks(
+            *team_, [&] { return own_items(scratch); }, [&](ItemSource& items) { write_and_publish(items, scratch); });
+        written = true;
+    } catch (const std::exception& failure) {
+        if (folder_) ::unlink(folder_->draft().c_str());
+        warn(std::string("the profile is not written: ") + failure.what() + ". " + where_the_journals_are());
+    }
+    return team_->broadcast(written ? 1 : 0) != 0;
+}
+
+std::unique_ptr<ItemSource> Job::own_items(Scratch& scratch) const {
+    if (!journal_) return nullptr;
+    const NodeJournal node(journal_->file());
+    for (std::size_t index = 0; index < node.ranks().size(); ++index) {
+        if (node.ranks()[index].rank == rank_) return std::make_unique<RankSource>(node, index, scratch);
+    }
+    return nullptr;
+}
+
+void Job::write_and_publish(ItemSource& items, Scratch& scratch) const {
+    if (!folder_) throw Error("rank 0 has no folder to write to");
+    fs::create_directories(folder_->path());  // In case it was removed during the run.
+    {
+        const File draft(folder_->draft(), O_WRONLY | O_CREAT | O_TRUNC);
+        const auto resolve = [&](std::string_view stacks) { return resolve_stacks_with(settings_.program, stacks); };
+        write_profile(items, draft, resolve, scratch);
+        draft.sync();  // The journals are about to go.
+    }
+    print("wrote " + shown(folder_->publish_draft()));
+}
+
+void Job::warn(const std::string& message) const {
+    if (std::exchange(warned_, true)) return;
+    const auto right = folder_ ? folder_->take_warning() : JournalFolder::Warning::unknown;
+    if (right == JournalFolder::Warning::mine || (right == JournalFolder::Warning::unknown && rank_ == 0))
+        print_warning(message);
+}
+
+std::string Job::where_the_journals_are() const {
+    if (!folder_) return {};
+    return "The journals stay in " + shown(folder_->path()) + ", and 'a2ascope report " + shown(folder_->profile()) +
+           "' reads them.";
+}
+
+}  // namespace a2ascope

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "journal/node_format.hpp"
+#include "model/run_info.hpp"
+
+namespace a2ascope {
+
+struct JobSettings {
+    RunInfo run;  ///< Without the number of ranks and the time.
+    std::filesystem::path output;
+    std::filesystem::path program;
+    bool all_ranks = false;
+    /// The same on all ranks of this launch and in no other; empty if the launcher gives no such thing.
+    std::string launch_id;
+    Anchor first_anchor;
+};
+
+/// Reads what `a2ascope run` and the launcher put in the environment, and removes the former.
+JobSettings take_job_settings(const char* library_version);
+
+}  // namespace a2ascope

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <atomic>
+
+#include "mpi/record/caller_filter.hpp"
+#include "mpi/record/communicators.hpp"
+#include "mpi/record/recorder.hpp"
+#include "mpi/record/requests.hpp"
+#include "mpi/record/type_sizes.hpp"
+
+namespace a2ascope {
+
+/// All that the handlers work with. It is never destroyed: MPI calls its attributes' callbacks up to the very end.
+struct Recording {
+    Recording(JournalWriter& journal, Recorder::Settings settings, MPI_Group world)
+        : recorder(journal, std::move(settings)), communicators(world) {}
+
+    Recorder recorder;
+    CallerFilter callers;
+    Requests requests{recorder};
+    TypeSizes type_sizes;
+    Communicators communicators;
+};
+
+/// Null before MPI has started, after it has ended, and on a rank without a journal.
+inline std::atomic<Recording*> current_recording{nullptr};
+
+}  // namespace a2ascope

@@ -1,0 +1,65 @@
+#include "mpi/record/requests.hpp"
+
+namespace a2ascope {
+
+void Requests::add_in_flight(MPI_Request request, const InFlight& call) {
+    const std::lock_guard lock(lock_);
+    const auto [entry, is_new] = in_flight_.try_emplace(request, call);
+    // Libraries give one and the same handle to all calls that were complete at once.
+    if (!is_new) end_at_start(std::exchange(entry->second, call));
+    in_flight_count_.store(in_flight_.size(), std::memory_order_relaxed);
+}
+
+void Requests::take_in_flight(std::span<const MPI_Request> requests, HeldList& held) {
+    const std::lock_guard lock(lock_);
+    for (std::size_t index = 0; index < requests.size() && !in_flight_.empty(); ++index) {
+        const auto entry = in_flight_.find(requests[index]);
+        if (entry == in_flight_.end()) continue;
+        held.push_back({index, entry->first, entry->second});
+        in_flight_.erase(entry);
+    }
+    in_flight_count_.store(in_flight_.size(), std::memory_order_relaxed);
+}
+
+void Requests::add_persistent(MPI_Request request, Persistent persistent) {
+    const std::lock_guard lock(lock_);
+    persistent_.insert_or_assign(request, std::move(persistent));
+}
+
+void Requests::start(std::span<const MPI_Request> requests, HeldList& started) {
+    const std::lock_guard lock(lock_);
+    for (std::size_t index = 0; index < requests.size(); ++index) {
+        const auto entry = persistent_.find(requests[index]);
+        if (entry == persistent_.end()) continue;
+        if (const auto* send = std::get_if<PersistentSend>(&entry->second)) {
+            recorder_.count_message(send->destination, send->bytes);
+            continue;
+        }
+        auto& collective = std::get<PersistentCollective>(entry->second);
+        if (!recorder_.wants(collective.operation)) {
+            ++collective.stream.skipped;
+        } else if (const auto pending = recorder_.start(collective)) {
+            started.push_back({index, entry->first, {*pending, 0}});
+        }
+    }
+}
+
+void Requests::forget(MPI_Request request) {
+    const std::lock_guard lock(lock_);
+    persistent_.erase(request);
+    if (const auto entry = in_flight_.extract(request)) end_at_start(entry.mapped());
+    in_flight_count_.store(in_flight_.size(), std::memory_order_relaxed);
+}
+
+void Requests::finish() {
+    const std::lock_guard lock(lock_);
+    for (const auto& [request, call] : in_flight_) end_at_start(call);
+    in_flight_.clear();
+    in_flight_count_ = 0;
+}
+
+void Requests::end_at_start(const InFlight& call) {
+    recorder_.complete(call.pending, ticks_since(call.pending.start_ticks, call.started_ticks));
+}
+
+}  // namespace a2ascope

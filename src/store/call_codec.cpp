@@ -1,0 +1,215 @@
+#include "store/call_codec.hpp"
+
+#include <array>
+#include <cmath>
+#include <numeric>
+
+#include "model/hash.hpp"
+
+namespace a2ascope {
+namespace {
+
+constexpr std::size_t max_block_samples = std::size_t{1} << 27;
+constexpr std::size_t trial_stride = 11;  // A prime, so that the trial does not fall in step with the program's loop.
+constexpr std::uint64_t arrival_steps_per_transfer = 16;
+
+/// Times from a coarse clock are all multiples of its tick, which need not be stored with each.
+std::uint64_t common_unit(std::span<const Sample> samples) {
+    std::uint64_t unit = 0;
+    for (const Sample& sample : samples) {
+        for (const std::uint64_t time : {sample.early_ns, sample.duration_ns}) {
+            if (time != no_time && (unit == 0 || time % unit != 0)) unit = std::gcd(unit, time);
+        }
+        if (unit == 1) break;
+    }
+    return std::max<std::uint64_t>(unit, 1);
+}
+
+}  // namespace
+
+void CallCodec::link_kinds(const CallBlock& block) {
+    latest_of_kind_.clear();
+    previous_of_kind_.resize(block.calls.size());
+    for (std::uint32_t call = 0; call < block.calls.size(); ++call) {
+        const std::uint64_t key = spread(block.calls[call].kind);
+        previous_of_kind_[call] = latest_of_kind_.find(key);
+        latest_of_kind_.set(key, call);
+    }
+}
+
+void CallCodec::find_last_arrivals(const CallBlock& block) {
+    last_to_arrive_.resize(block.calls.size());
+    for (std::size_t call = 0; call < block.calls.size(); ++call) {
+        std::uint32_t last = block.first_sample[call];
+        for (std::uint32_t sample = last + 1; sample < block.first_sample[call + 1]; ++sample) {
+            last = early_codes_[sample] - 1 < early_codes_[last] - 1 ? sample : last;  // Code 0 wraps and loses.
+        }
+        last_to_arrive_[call] = last;
+    }
+}
+
+template <class Visit>
+void CallCodec::predict(const CallBlock& block, std::size_t call, Predictor predictor, const std::uint64_t* codes,
+                        Visit&& visit) const {
+    const std::size_t begin = block.first_sample[call];
+    const std::size_t end = block.first_sample[call + 1];
+    const std::uint32_t previous = previous_of_kind_[call];
+    const bool has_previous = previous != BoundedMap::missing;
+    if (predictor == Predictor::zero) {
+        for (std::size_t sample = begin; sample < end; ++sample) visit(sample, 0);
+    } else if (predictor == Predictor::common_exit) {
+        const std::size_t last = last_to_arrive_[call];
+        visit(last, call == 0 ? 0 : codes[last_to_arrive_[has_previous ? previous : call - 1]]);
+        const std::uint64_t transfer = grid_.value(codes[last]) - grid_.value(early_codes_[last]);
+        for (std::size_t sample = begin; sample < end; ++sample) {
+            if (sample != last) visit(sample, grid_.code(grid_.value(early_codes_[sample]) + transfer));
+        }
+    } else {
+        const bool by_kind = predictor == Predictor::same_kind && has_previous;
+        const std::size_t distance = by_kind ? begin - block.first_sample[previous] : 1;
+        for (std::size_t sample = begin; sample < end; ++sample)
+            visit(sample, sample == 0 ? 0 : codes[sample - distance]);
+    }
+}
+
+template <class Visit>
+void CallCodec::predict_arrivals(const CallBlock& block, Visit&& visit) const {
+    std::uint64_t predicted_ns = 0;
+    for (std::size_t call = 0; call < block.calls.size(); ++call) {
+        const std::uint64_t code = duration_codes_[last_to_arrive_[call]];
+        const std::uint64_t transfer_ns = code == 0 ? 0 : grid_.value(code) * unit_ns_;
+        // The step follows the call's own length, not the gap before it, so calls keep their order on a timeline.
+        const auto shift = static_cast<unsigned>(std::bit_width(transfer_ns / arrival_steps_per_transfer / 2));
+        predicted_ns = visit(call, predicted_ns, grid_.exact() ? 0 : shift) + transfer_ns;
+    }
+}
+
+double CallCodec::estimate_bits(const CallBlock& block, Predictor predictor,
+                                const std::vector<std::uint64_t>& codes) const {
+    std::array<std::uint32_t, 256> low_bytes{};
+    std::uint64_t high_bits = 0;
+    std::uint64_t total = 0;
+    for (std::size_t call = (block.calls.size() - 1) % trial_stride; call < block.calls.size(); call += trial_stride) {
+        predict(block, call, predictor, codes.data(), [&](std::size_t sample, std::uint64_t predicted) {
+            const std::uint64_t step = step_between(predicted, codes[sample]);
+            ++low_bytes[step & 0xff];
+            high_bits += std::bit_width(step >> 8);
+            ++total;
+        });
+    }
+    auto bits = static_cast<double>(high_bits);
+    for (const double count : low_bytes) bits += count > 0 ? count * std::log2(static_cast<double>(total) / count) : 0;
+    return bits;
+}
+
+void CallCodec::encode_codes(const CallBlock& block, Predictor last_candidate, const std::vector<std::uint64_t>& codes,
+                             Packer& packer, ByteWriter& out) {
+    Predictor best = Predictor::zero;
+    double fewest_bits = INFINITY;
+    for (unsigned candidate = 0; candidate <= static_cast<unsigned>(last_candidate); ++candidate) {
+        const double bits = estimate_bits(block, static_cast<Predictor>(candidate), codes);
+        if (bits < fewest_bits) std::tie(best, fewest_bits) = std::pair(static_cast<Predictor>(candidate), bits);
+    }
+    column_.resize(codes.size());
+    for (std::size_t call = 0; call < block.calls.size(); ++call) {
+        predict(block, call, best, codes.data(), [&](std::size_t sample, std::uint64_t predicted) {
+            column_[sample] = step_between(predicted, codes[sample]);
+        });
+    }
+    out.number(static_cast<unsigned>(best));
+    packer.pack_column(column_, out);
+}
+
+void CallCodec::decode_codes(ByteReader& in, const CallBlock& block, Predictor last_candidate, Unpacker& unpacker,
+                             std::vector<std::uint64_t>& codes) const {
+    const auto predictor = static_cast<Predictor>(in.index(static_cast<unsigned>(last_candidate) + 1));
+    codes.resize(block.samples.size());
+    unpacker.unpack_column(in, codes);
+    for (std::size_t call = 0; call < block.calls.size(); ++call) {
+        predict(block, call, predictor, codes.data(), [&](std::size_t sample, std::uint64_t predicted) {
+            codes[sample] = after_step(predicted, codes[sample]);
+        });
+    }
+}
+
+void CallCodec::encode(const CallBlock& block, Packer& packer, ByteWriter& out) {
+    unit_ns_ = common_unit(block.samples);
+    out.number(block.calls.size());
+    out.number(unit_ns_);
+
+    const auto pack_steps = [&](auto member) {
+        column_.resize(block.calls.size());
+        for (std::size_t call = 0; call < block.calls.size(); ++call) {
+            column_[call] = step_between(call == 0 ? 0 : block.calls[call - 1].*member, block.calls[call].*member);
+        }
+        packer.pack_column(column_, out);
+    };
+    pack_steps(&Call::kind);
+    pack_steps(&Call::communicator);
+    pack_steps(&Call::number);
+
+    const auto code_of = [this](std::uint64_t ns) {
+        return grid_.code(unit_ns_ > 1 && ns != no_time ? ns / unit_ns_ : ns);
+    };
+    early_codes_.resize(block.samples.size());
+    duration_codes_.resize(block.samples.size());
+    for (std::size_t sample = 0; sample < block.samples.size(); ++sample) {
+        early_codes_[sample] = code_of(block.samples[sample].early_ns);
+        duration_codes_[sample] = code_of(block.samples[sample].duration_ns);
+    }
+    link_kinds(block);
+    find_last_arrivals(block);
+    encode_codes(block, Predictor::same_kind, early_codes_, packer, out);
+    encode_codes(block, Predictor::common_exit, duration_codes_, packer, out);
+
+    column_.resize(block.calls.size());
+    predict_arrivals(block, [&](std::size_t call, std::uint64_t predicted_ns, unsigned shift) {
+        // Rounded down, so that a call never seems to end after the next one begins.
+        const std::uint64_t arrival_ns = block.calls[call].last_arrival_ns >> shift;
+        column_[call] = step_between(predicted_ns >> shift, arrival_ns);
+        return arrival_ns << shift;
+    });
+    packer.pack_column(column_, out);
+}
+
+void CallCodec::decode(ByteReader& in, std::span<const std::uint32_t> ranks_of_kind, Unpacker& unpacker,
+                       CallBlock& block) {
+    block.clear();
+    block.calls.resize(in.index(max_block_calls + 1));
+    unit_ns_ = in.number();
+
+    column_.resize(block.calls.size());
+    const auto unpack_steps = [&]<class Number>(Number Call::*member) {
+        unpacker.unpack_column(in, column_);
+        std::uint64_t value = 0;
+        for (std::size_t call = 0; call < block.calls.size(); ++call) {
+            value = after_step(value, column_[call]);
+            block.calls[call].*member = narrow<Number>(value);
+        }
+    };
+    unpack_steps(&Call::kind);
+    unpack_steps(&Call::communicator);
+    unpack_steps(&Call::number);
+
+    for (const Call& call : block.calls) {
+        if (call.kind >= ranks_of_kind.size()) throw Error("a call is of an unknown kind");
+        block.first_sample.push_back(block.first_sample.back() + ranks_of_kind[call.kind]);
+        if (block.first_sample.back() > max_block_samples) throw Error("a block of calls is too large");
+    }
+    block.samples.resize(block.first_sample.back());
+    link_kinds(block);
+    decode_codes(in, block, Predictor::same_kind, unpacker, early_codes_);
+    find_last_arrivals(block);
+    decode_codes(in, block, Predictor::common_exit, unpacker, duration_codes_);
+    const auto time_of = [this](std::uint64_t code) { return code == 0 ? no_time : grid_.value(code) * unit_ns_; };
+    for (std::size_t sample = 0; sample < block.samples.size(); ++sample) {
+        block.samples[sample] = {time_of(early_codes_[sample]), time_of(duration_codes_[sample])};
+    }
+
+    unpacker.unpack_column(in, column_);
+    predict_arrivals(block, [&](std::size_t call, std::uint64_t predicted_ns, unsigned shift) {
+        return block.calls[call].last_arrival_ns = after_step(predicted_ns >> shift, column_[call]) << shift;
+    });
+}
+
+}  // namespace a2ascope

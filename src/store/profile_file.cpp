@@ -1,0 +1,115 @@
+#include "store/profile_file.hpp"
+
+#include "store/call_codec.hpp"
+#include "store/codec.hpp"
+#include "store/section.hpp"
+#include "store/stack_codec.hpp"
+#include "store/table_reader.hpp"
+
+namespace a2ascope {
+namespace {
+
+/// Reads every section but those of single calls.
+class SummaryReader {
+public:
+    explicit SummaryReader(Profile& profile) : profile_(profile), tables_(profile) {}
+
+    void read(const Section& section) {
+        ByteReader packed(section.payload);
+        if ((section.type == SectionType::run) != profile_.ranks.empty()) throw Error("a section is out of place");
+        if (section.type == SectionType::tables) return tables_.read_section(packed, unpacker_);
+        ByteReader in(unpacker_.unpack(packed));
+        switch (section.type) {
+            case SectionType::run:
+                return read_run(in);
+            case SectionType::ranks:
+                for (RankInfo& rank : profile_.ranks) rank = decode_rank_info(in);
+                return;
+            case SectionType::stacks:
+                for (Stack& stack : decode_stacks(in.rest())) profile_.stacks.push_back(std::move(stack));
+                return;
+            case SectionType::point_to_point:
+                for (PointToPoint& sender : profile_.point_to_point) sender = {world_row(in), world_row(in)};
+                return;
+            case SectionType::rank_totals:
+                return read_rank_totals(in);
+            case SectionType::end:
+                profile_.clock_violation_ns = in.number();
+                return;
+            default:
+                throw Error("a section is of an unknown type");
+        }
+    }
+
+private:
+    void read_run(ByteReader& in) {
+        profile_.run = decode_run_info(in);
+        profile_.ranks.resize(profile_.run.rank_count);
+        profile_.point_to_point.resize(profile_.run.rank_count);
+    }
+
+    void read_rank_totals(ByteReader& in) {
+        const std::uint32_t operation = in.index(Operation::count);
+        std::vector<RankTotals> by_rank(profile_.run.rank_count);
+        for (RankTotals& totals : by_rank) totals = decode_rank_totals(in);
+        profile_.rank_totals[operation] = std::move(by_rank);
+    }
+
+    RowId world_row(ByteReader& in) const { return tables_.row(in.number(), profile_.run.rank_count); }
+
+    Profile& profile_;
+    TableReader tables_;
+    Unpacker unpacker_;
+};
+
+}  // namespace
+
+ProfileFile::ProfileFile(File file) : file_(std::move(file)) {
+    std::uint64_t offset = read_profile_header(file_);
+    SummaryReader summary(profile_);
+    std::string buffer;
+    bool has_ranks = false;
+    try {
+        for (bool ended = false; !ended;) {
+            const Section section = read_section(file_, offset, buffer);
+            if (section.type != SectionType::calls) {
+                if (!section.intact) throw Error("a section fails its checksum");
+                summary.read(section);
+            } else if (section.intact) {
+                block_offsets_.push_back(offset);
+            } else if (profile_.damage.empty()) {  // Nothing else depends on single calls, so the rest is of use.
+                profile_.damage = "the times of some calls fail their checksum at byte " + std::to_string(offset);
+            }
+            has_ranks = has_ranks || section.type == SectionType::ranks;
+            ended = section.type == SectionType::end;
+            offset = section.next_offset;
+        }
+        if (offset != file_.size()) throw Error("something follows the end of the profile");
+    } catch (const Error& error) {
+        profile_.damage = std::string(error.what()) + " at byte " + std::to_string(offset);
+    }
+    if (!has_ranks) throw Error(file_.path().string() + " is damaged, and nothing can be read: " + profile_.damage);
+}
+
+void ProfileFile::for_each_block(const std::function<void(const CallBlock&)>& visit) const {
+    std::vector<std::uint32_t> ranks_of_kind;
+    ranks_of_kind.reserve(profile_.kinds.size());
+    for (const CallKind& kind : profile_.kinds) {
+        ranks_of_kind.push_back(static_cast<std::uint32_t>(profile_.groups[kind.group].ranks.size()));
+    }
+    CallCodec codec(profile_.run.precision_ppm);
+    Unpacker unpacker;
+    CallBlock block;
+    std::string buffer;
+    for (const std::uint64_t offset : block_offsets_) {
+        try {
+            ByteReader in(read_section(file_, offset, buffer).payload);
+            codec.decode(in, ranks_of_kind, unpacker, block);
+        } catch (const Error& error) {
+            throw Error(file_.path().string() + " is damaged at byte " + std::to_string(offset) + ": " + error.what());
+        }
+        visit(block);
+    }
+}
+
+}  // namespace a2ascope
