@@ -1,6 +1,6 @@
 # One library per folder. What each links is all that it may include: see docs/architecture.md.
 function(a2ascope_folder name)
-    file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
     add_library(a2ascope_${name} STATIC ${sources})
     target_link_libraries(a2ascope_${name} PUBLIC ${ARGN})
 endfunction()
@@ -21,8 +21,8 @@ endif()
 a2ascope_folder(symbols a2ascope_store PkgConfig::dw)
 a2ascope_folder(launch a2ascope_store PkgConfig::dw fmt::fmt)
 a2ascope_folder(analysis a2ascope_model fmt::fmt)
-a2ascope_folder(present a2ascope_analysis nlohmann_json::nlohmann_json)
-a2ascope_folder(convert a2ascope_analysis a2ascope_store)
+a2ascope_folder(present a2ascope_analysis)
+a2ascope_folder(convert a2ascope_present a2ascope_store)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(a2ascope ${cli_sources})

@@ -13,6 +13,11 @@ using Rank = std::uint32_t;
 /// Larger jobs are refused, by the recorder and by every reader.
 inline constexpr std::uint32_t max_ranks = 1U << 22;
 
+enum class Origin : std::uint8_t {
+    recorded,
+    collective_profiler,  ///< Imported: it has no timestamps, elapsed times or point-to-point totals.
+};
+
 /// What holds for the whole job.
 struct RunInfo {
     std::uint32_t rank_count = 0;
@@ -23,6 +28,10 @@ struct RunInfo {
     std::uint64_t started_unix_ns = 0;
     std::uint32_t precision_ppm = 0;  ///< Largest relative error of a per-call time; 0 when they are exact.
     OperationSet recorded_operations = OperationSet{}.set();
+    Origin origin = Origin::recorded;
+    std::vector<std::string> notes;  ///< What an import found missing or had to leave out, as sentences.
+
+    bool has_timestamps() const { return origin == Origin::recorded; }
 };
 
 enum class RankState : std::uint8_t {

@@ -31,6 +31,9 @@ void encode(const RunInfo& run, ByteWriter& out) {
     for (std::uint32_t index = 0; index < Operation::count; ++index) {
         if (!run.recorded_operations[index]) out.number(index);
     }
+    out.number(static_cast<unsigned>(run.origin));
+    out.number(run.notes.size());
+    for (const std::string& note : run.notes) out.text(note);
 }
 
 RunInfo decode_run_info(ByteReader& in) {
@@ -49,6 +52,9 @@ RunInfo decode_run_info(ByteReader& in) {
     for (std::size_t left_out = in.count(); left_out > 0; --left_out) {
         run.recorded_operations.reset(in.index(Operation::count));
     }
+    run.origin = decode_enum(in, Origin::collective_profiler);
+    run.notes.resize(in.count());
+    for (std::string& note : run.notes) note = in.text();
     return run;
 }
 

@@ -23,11 +23,8 @@ def assert_five_exchanges_and_a_stuck_barrier(profile):
     ("abort", 7), ("crash", signal.SIGSEGV), ("sigterm", signal.SIGTERM), ("sigkill", signal.SIGKILL), ("exit", 3)])
 def test_a_rank_ends_the_job(mpi, ending, status):
     result = mpi.run(2, under_tool([mpi.build("endings.c"), ending]))
-    if mpi.name == "openmpi":
-        assert result.status == (128 + status if isinstance(status, signal.Signals) else status)
-    else:
-        # MPICH's launcher mixes in how it killed the other rank, and not in the same way each time.
-        assert result.status != 0
+    # For a signal, Open MPI's launcher adds 128 as a shell does.
+    assert result.status == status + (128 if mpi.name == "openmpi" and isinstance(status, signal.Signals) else 0)
     profile = Profile()
     assert_five_exchanges_and_a_stuck_barrier(profile)
     assert {site["function"] for site in profile.report["call_sites"]} == {"exchange_on"}

@@ -1,4 +1,5 @@
 find_package(GTest REQUIRED)
+find_package(nlohmann_json REQUIRED)
 find_package(rapidcheck REQUIRED)
 
 # One program for the tests of each folder of src/, linked to the libraries named.
@@ -14,5 +15,5 @@ function(a2ascope_unit_tests folder)
 endfunction()
 
 a2ascope_unit_tests(analysis a2ascope_analysis)
-a2ascope_unit_tests(present a2ascope_present)
-a2ascope_unit_tests(convert a2ascope_convert)
+a2ascope_unit_tests(present a2ascope_present nlohmann_json::nlohmann_json)
+a2ascope_unit_tests(convert a2ascope_convert nlohmann_json::nlohmann_json)
