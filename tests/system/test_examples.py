@@ -25,7 +25,8 @@ def test_the_demo(library_named, library, ranks):
     patterns = profile.report["patterns"]
     assert [pattern["calls"] for pattern in patterns] == [48, 24, 8, 3, 1]
     assert [patterns[index]["shape"] for index in (0, 3, 4)] == ["uniform", "many-to-one", "one-to-many"]
-    assert len({pattern["shape"] for pattern in patterns}) == len(patterns)
+    if ranks >= 8:  # Among four ranks, half of all pairs are adjacent.
+        assert patterns[1]["shape"] == "sparse"
     assert profile.report["late_ranks"][0]["rank"] == ranks - 1
     assert profile.report["point_to_point"]["messages"] == 24 * ranks
 

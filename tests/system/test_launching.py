@@ -101,7 +101,8 @@ def test_the_wrong_library_is_named_and_the_application_runs(mpi, openmpi, mpich
 def test_a_program_that_cannot_be_recorded_gets_an_explanation(any_mpi, flags, explanation):
     if run(["cc", *flags, settings.PROGRAMS / "no_mpi.c", "-o", "no_mpi"]).status != 0:
         pytest.skip("cc is missing, or cannot link statically")
-    result = any_mpi.run(1, under_tool(["./no_mpi"]))
+    # Open MPI's usual second of grace after a failed rank, which the other tests do without.
+    result = any_mpi.run(1, under_tool(["./no_mpi"]), environment={"OMPI_MCA_odls_base_sigkill_timeout": "1"})
     assert (result.status, result.stdout) == (4, "done\n")
     assert len(result.warnings) == 1 and explanation in result.warnings[0], result.stderr
     assert os.listdir() == ["no_mpi"]

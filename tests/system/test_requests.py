@@ -26,6 +26,12 @@ def test_every_completion_call_ends_the_collective(mpi):
             assert 0.98 * shortest <= duration <= 1.02 * (end - start), (operation, completion, rank)
 
 
+def test_rounded_times_do_not_reorder_the_calls_of_a_communicator(any_mpi):
+    profile = any_mpi.record(2, [any_mpi.build("requests.c"), "short-then-long"])
+    assert profile.calls == [call for salt in range(1, 11)
+                             for call in (collective("MPI_Barrier", PAIR, 0), exchange(PAIR, salt, "MPI_Ialltoallv"))]
+
+
 def test_persistent_requests_started_in_different_orders(mpi):
     ranks = range(3)
     profile = mpi.record(3, [mpi.build("requests.c"), "start-orders"])

@@ -35,7 +35,7 @@ def test_bytes_are_split_into_on_node_and_off_node(any_mpi):
     hosts = {host["name"]: host for host in profile.report["hosts"]}
     assert hosts.keys() == {"east", "west"}
     for name, other in (("east", "west"), ("west", "east")):
-        assert hosts[name]["ranks"] == placement.count(name)
+        assert hosts[name]["ranks"] == [rank for rank, host in enumerate(placement) if host == name]
         assert hosts[name]["sent_on_node"] == hosts[name]["received_on_node"] == between(name, name)
         assert hosts[name]["sent_off_node"] == hosts[other]["received_off_node"] == between(name, other)
 

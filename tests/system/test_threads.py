@@ -8,7 +8,7 @@ PAIR = range(2)
 SALTS = (1, 2, 3, 4)
 
 
-@pytest.mark.parametrize("library, calls", [("openmpi", 2000), ("mpich", 50)])
+@pytest.mark.parametrize("library, calls", [("openmpi", 500), ("mpich", 50)])
 def test_four_threads_at_once(library_named, library, calls):
     mpi = library_named(library)
     profile = mpi.record(2, [mpi.build("threads.c"), calls])

@@ -76,9 +76,8 @@ contains
         HANDLE(MPI_Comm), intent(in) :: comm
         integer, intent(in) :: salt
         logical, intent(in) :: falling
-        HANDLE(MPI_Datatype) :: t
-        t = MPI_INTEGER
         call set_counts(salt, falling)
-        call MPI_Alltoallv(sent, out_counts, offsets, t, received, in_counts, offsets, t, comm, error) ! site: exchange
+        call MPI_Alltoallv(sent, out_counts, offsets, MPI_INTEGER, received, in_counts, offsets, MPI_INTEGER, &
+                           comm, error)
     end subroutine
 end program

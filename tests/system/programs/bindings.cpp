@@ -19,7 +19,7 @@ public:
 
     void transpose(int salt) const {
         Exchange* exchange = prepare_exchange(comm_, salt);
-        MPI_Alltoallv(EXCHANGE_ARGUMENTS(exchange));  // site: exchange
+        MPI_Alltoallv(EXCHANGE_ARGUMENTS(exchange));
         finish_exchange(exchange);
     }
 

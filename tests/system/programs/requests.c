@@ -133,6 +133,19 @@ static void many_pending(void) {
     }
 }
 
+// Each long call begins within microseconds of a short one.
+static void short_then_long(void) {
+    for (int salt = 1; salt <= 10; ++salt) {
+        Exchange* exchange = prepare_exchange(MPI_COMM_WORLD, salt);
+        MPI_Request request;
+        MPI_Barrier(MPI_COMM_WORLD);
+        MPI_Ialltoallv(EXCHANGE_ARGUMENTS(exchange), &request);
+        sleep_ms(overlap_ms);
+        MPI_Wait(&request, MPI_STATUS_IGNORE);
+        finish_exchange(exchange);
+    }
+}
+
 // A library may give one shared handle to all requests that are complete from the start.
 static void complete_at_once(void) {
     MPI_Request requests[batch];
@@ -150,6 +163,7 @@ int main(int argc, char** argv) {
                         (Scenario[]){{"completions", completions},
                                      {"start-orders", start_orders},
                                      {"many-pending", many_pending},
+                                     {"short-then-long", short_then_long},
                                      {"complete-at-once", complete_at_once},
                                      {0}});
 }
