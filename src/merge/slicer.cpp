@@ -6,7 +6,7 @@
 namespace a2ascope {
 namespace {
 
-constexpr std::size_t read_words = 1024;  // Small, since a recovery holds one reader for every rank.
+constexpr std::size_t sorted_read_words = 1024;  // Small, since a recovery holds one reader for every rank.
 
 /// Weighs each byte from i to j by sender_weight(i) × receiver_weight(j), adding it at the sender and taking it off at
 /// the receiver. Over all members that comes to 0 if they agree on every count, and otherwise only by a 2^-60 chance.
@@ -27,7 +27,7 @@ std::uint64_t balance_of(const Signature& signature, std::uint32_t position) {
 }  // namespace
 
 Slicer::Slicer(WordSource sorted_log, const ClockMap& clock, std::uint32_t rank_count)
-    : log_(std::move(sorted_log), read_words), clock_(clock), rank_count_(rank_count) {
+    : log_(std::move(sorted_log), sorted_read_words), clock_(clock), rank_count_(rank_count) {
     advance();
 }
 

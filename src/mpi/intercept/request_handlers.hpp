@@ -10,14 +10,8 @@
 namespace a2ascope {
 
 // The requests among a call's first arguments.
-inline std::span<const MPI_Request> requests_in(const MPI_Request* request) {
+inline std::span<const MPI_Request> requests_in(const MPI_Request* request, auto...) {
     return {request, request != nullptr ? 1U : 0U};
-}
-inline std::span<const MPI_Request> requests_in(const MPI_Request* request, auto* /*flag_or_status*/, auto...) {
-    return requests_in(request);
-}
-inline std::span<const MPI_Request> requests_in(const MPI_Request& request, int* /*flag*/, MPI_Status* /*status*/) {
-    return {&request, 1};
 }
 inline std::span<const MPI_Request> requests_in(int count, const MPI_Request* requests, auto...) {
     return {requests, requests != nullptr && count > 0 ? static_cast<std::size_t>(count) : 0};
@@ -93,6 +87,14 @@ struct CompletionHandler {
             }
         }
         return error;
+    }
+};
+
+/// MPI_Request_get_status is MPI_Test with the handle passed by value.
+struct GetStatusHandler {
+    static int handle(auto real, Caller caller, MPI_Request request, int* flag, MPI_Status* status) {
+        const auto as_test = [real](const MPI_Request* handle, auto... rest) { return real(*handle, rest...); };
+        return CompletionHandler<completion::Test>::handle(as_test, caller, &request, flag, status);
     }
 };
 
