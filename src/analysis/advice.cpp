@@ -11,7 +11,8 @@ namespace {
 constexpr std::uint64_t noise_per_rank_ns = 10'000'000;
 constexpr double notable_site_share = 0.02;
 constexpr double notable_run_share = 0.05;
-constexpr double outstanding_factor = 1.5;  // Times the mean, for a rank or a host to be singled out.
+constexpr double notable_call_share = 0.25;  // For waiting, where the length of the run is unknown.
+constexpr double outstanding_factor = 1.5;   // Times the mean, for a rank or a host to be singled out.
 constexpr std::uint64_t habitual_times_last = 3;
 constexpr std::uint64_t notable_link_bytes = 16 << 20;
 constexpr std::uint64_t tiny_message_bytes = 64;
@@ -52,8 +53,11 @@ std::optional<Imbalance> find_imbalance(const Summary& summary) {
     const std::vector<RankTotals> ranks = totals_by_rank(summary.profile, blocking);
     std::uint64_t doubtful_ns = 0;  // The most waiting that the clocks' error could have made up.
     for (const RankTotals& rank : ranks) doubtful_ns += rank.calls * summary.clock.error_ns;
-    const std::uint64_t certain_ns = imbalance.wait_ns - std::min(imbalance.wait_ns, doubtful_ns);
-    if (!is_notable(summary.time, certain_ns, notable_run_share)) return std::nullopt;
+    const std::uint64_t certain_ns = summary.clock.by_barrier
+                                         ? all_wait_caused_ns(ranks)  // Which leaves out the barrier's own cost.
+                                         : imbalance.wait_ns - std::min(imbalance.wait_ns, doubtful_ns);
+    const double notable_share = summary.time.has_elapsed ? notable_run_share : notable_call_share;
+    if (!is_notable(summary.time, certain_ns, notable_share)) return std::nullopt;
     find_culprits(ranks, summary.time, imbalance);
     return imbalance;
 }

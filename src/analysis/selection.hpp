@@ -11,13 +11,27 @@ namespace a2ascope {
 /// Index in `Profile::kinds`.
 using KindId = std::uint32_t;
 
+/// Which figures were measured for at least one of some calls. The others are 0, and must not be shown as that.
+struct Known {
+    bool bytes = false;
+    bool durations = false;
+    bool waits = false;
+
+    static Known of(const CallKind& kind) { return {!kind.lacks_counts(), !kind.lacks_durations, !kind.lacks_waits}; }
+    Known& operator|=(const Known& other) {
+        return *this = {bytes || other.bytes, durations || other.durations, waits || other.waits};
+    }
+};
+
 /// What some calls cost and moved, in all.
 struct Usage : CallTotals {
     std::uint64_t bytes = 0;
+    Known known = {};
 
     Usage& operator+=(const Usage& other) {
         CallTotals::operator+=(other);
         bytes += other.bytes;
+        known |= other.known;
         return *this;
     }
 };
@@ -45,7 +59,7 @@ public:
     std::uint64_t bytes_per_call(KindId kind) const { return bytes_per_call_[kind]; }
     Usage usage(KindId kind) const {
         const CallTotals& totals = profile_->kind_totals[kind];
-        return {totals, totals.calls * bytes_per_call(kind)};
+        return {totals, totals.calls * bytes_per_call(kind), Known::of(profile_->kinds[kind])};
     }
 
 private:

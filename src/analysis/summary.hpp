@@ -28,6 +28,7 @@ struct Summary {
     Traffic traffic = host_traffic(profile, patterns, host_map);
     PointToPointTotals point_to_point = point_to_point_totals(profile);
     std::vector<RankTotals> ranks = totals_by_rank(profile, selection.operations());
+    std::vector<Known> known_of_rank = known_by_rank(selection);
     Findings findings = find_problems(selection, stacks);
 };
 

@@ -7,6 +7,8 @@ namespace a2ascope {
 
 RunTime run_time(const Profile& profile) {
     RunTime time;
+    time.has_elapsed = profile.run.has_timestamps();
+    if (profile.run.origin != Origin::recorded) time.known = {};
     for (const RankInfo& rank : profile.ranks) {
         if (rank.state == RankState::absent) continue;
         ++time.recorded_ranks;
@@ -16,6 +18,7 @@ RunTime run_time(const Profile& profile) {
     }
     for (KindId id = 0; id < profile.kinds.size(); ++id) {
         const CallKind& kind = profile.kinds[id];
+        time.known |= Known::of(kind);
         if (!kind.unfinished && kind.operation.form == Form::blocking) time.blocking += profile.kind_totals[id];
     }
     return time;
@@ -33,6 +36,18 @@ std::vector<RankTotals> totals_by_rank(const Profile& profile, const OperationSe
         }
     }
     return sums;
+}
+
+std::vector<Known> known_by_rank(const Selection& selection) {
+    const Profile& profile = selection.profile();
+    if (profile.run.origin == Origin::recorded) return {profile.ranks.size(), Known{true, true, true}};
+    std::vector<Known> by_group(profile.groups.size());
+    for (const KindId kind : selection.kinds()) by_group[profile.kinds[kind].group] |= Known::of(profile.kinds[kind]);
+    std::vector<Known> by_rank(profile.ranks.size());
+    for (std::size_t group = 0; group < by_group.size(); ++group) {
+        for (const Rank rank : profile.groups[group].ranks) by_rank[rank] |= by_group[group];
+    }
+    return by_rank;
 }
 
 std::uint64_t all_wait_caused_ns(const std::vector<RankTotals>& totals) {
@@ -55,12 +70,14 @@ std::vector<Rank> late_ranks(const std::vector<RankTotals>& totals) {
 }
 
 std::string_view ClockQuality::name() const {
+    if (by_barrier) return "barrier";
     if (one_host) return "one-host";
     if (unaligned()) return "unaligned";
     return alignment == Alignment::offset ? "offset" : "offset-and-drift";
 }
 
 ClockQuality clock_quality(const Profile& profile, const HostMap& map) {
+    if (profile.run.has_separate_waits()) return {.by_barrier = true};
     ClockQuality quality;
     quality.one_host = map.hosts.size() == 1;
     if (!map.hosts.empty()) quality.alignment = Alignment::offset_and_drift;

@@ -9,6 +9,7 @@ namespace a2ascope {
 // Each adds its subcommand, with a callback that does the work or throws.
 void add_run_command(CLI::App& app, const std::vector<std::string>& application);
 void add_report_command(CLI::App& app);
+void add_import_command(CLI::App& app);
 void add_export_command(CLI::App& app);
 void add_recover_command(CLI::App& app);
 void add_resolve_stacks_command(CLI::App& app);

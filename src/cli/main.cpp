@@ -18,6 +18,7 @@ int run_command_line(int argc, char** argv) {
     std::vector<std::string> application;
     a2ascope::add_run_command(app, application);
     a2ascope::add_report_command(app);
+    a2ascope::add_import_command(app);
     a2ascope::add_export_command(app);
     a2ascope::add_recover_command(app);
     a2ascope::add_resolve_stacks_command(app);

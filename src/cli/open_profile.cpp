@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 
+#include "convert/import/import.hpp"
 #include "merge/merge.hpp"
 #include "model/error.hpp"
 #include "symbols/resolve_stacks.hpp"
@@ -31,7 +32,11 @@ ProfileFile open_profile(const fs::path& path) {
         merge_folder(folder, merged);
         return ProfileFile(std::move(merged));
     }
-    if (fs::is_directory(path)) throw Error(path.string() + " is a folder, not a profile");
+    if (fs::is_directory(path)) {
+        File imported = File::temporary(fs::temp_directory_path());
+        import_folder(path, imported);
+        return ProfileFile(std::move(imported));
+    }
     if (fs::exists(path) && !fs::is_regular_file(path)) throw Error(path.string() + " is not a regular file");
     return ProfileFile(File(path, O_RDONLY));
 }

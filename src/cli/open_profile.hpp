@@ -7,7 +7,8 @@
 
 namespace a2ascope {
 
-/// Opens what the user calls a profile: the file or, after a job that did not reach its end, its journals.
+/// Opens what the user calls a profile: the file, the journals of a job that did not reach its end, or a folder of
+/// collective_profiler's files.
 ProfileFile open_profile(const std::filesystem::path& path);
 
 /// Writes the profile of the journals in `folder`, which it leaves as they are. Returns false if any was unreadable.

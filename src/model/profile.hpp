@@ -36,8 +36,10 @@ struct Matrix {
 /// All that calls can have in common. Its rows are indexed by position among the group's ranks, sorted.
 struct CallKind {
     Operation operation;
-    bool partial = false;     ///< Some ranks did not record these calls; their rows are empty.
-    bool unfinished = false;  ///< No rank had returned when the job stopped. Such calls count nowhere.
+    bool partial = false;          ///< Some ranks did not record these calls; their rows are empty.
+    bool unfinished = false;       ///< No rank had returned when the job stopped. Such calls count nowhere.
+    bool lacks_durations = false;  ///< Imported without execution times.
+    bool lacks_waits = false;      ///< Imported without late-arrival times.
     std::uint32_t group = 0;
     Rank root = no_id;                  ///< World rank, for the operations that have one.
     MatrixId pattern = no_id;           ///< For the all-to-all family: row i is what position i sends.
@@ -48,6 +50,9 @@ struct CallKind {
     RowId receive_type_sizes = empty_row;
     RowId stacks = empty_row;  ///< Each rank's index in `Profile::stacks` plus 1, or 0 if it did not record the call.
 
+    /// Imported without counts, and so without a pattern.
+    bool lacks_counts() const { return operation.is_all_to_all() && pattern == no_id; }
+
     friend bool operator==(const CallKind&, const CallKind&) = default;
 };
 
@@ -55,7 +60,7 @@ struct CallKind {
 struct CallTotals {
     std::uint64_t calls = 0;
     std::uint64_t duration_ns = 0;
-    std::uint64_t wait_ns = 0;  ///< The part of the duration before the last rank arrived.
+    std::uint64_t wait_ns = 0;  ///< Before the last rank arrived: part of the duration, unless they are imported.
 
     CallTotals& operator+=(const CallTotals& other) {
         calls += other.calls;

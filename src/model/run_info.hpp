@@ -32,6 +32,8 @@ struct RunInfo {
     std::vector<std::string> notes;  ///< What an import found missing or had to leave out, as sentences.
 
     bool has_timestamps() const { return origin == Origin::recorded; }
+    /// Waits come from another run than durations, so they are no part of them and may exceed them.
+    bool has_separate_waits() const { return origin == Origin::collective_profiler; }
 };
 
 enum class RankState : std::uint8_t {

@@ -14,6 +14,7 @@ struct Frame {
     std::string function;      ///< Demangled; empty if the module has no symbol for it.
     std::string file;          ///< Empty without debug information.
     std::uint32_t line = 0;
+    bool offset_is_in_function = false;  ///< It counts from the function's start, as in an imported frame with a name.
 
     friend bool operator==(const Frame&, const Frame&) = default;
 };

@@ -10,7 +10,14 @@ namespace a2ascope {
 namespace {
 
 std::string share_of_run(const Summary& summary, std::uint64_t summed_ns) {
+    if (!summary.time.has_elapsed) return format_time(summary.time.per_rank_ns(summed_ns)) + " per rank";
     return format_share(summary.time.share(summed_ns)) + " of the run";
+}
+
+std::string transfer_cost(const Summary& summary, std::uint64_t summed_ns) {
+    const std::string cost = share_of_run(summary, summed_ns);
+    if (!summary.profile.run.has_separate_waits()) return cost;
+    return (summary.time.known.waits ? "about " : "at most ") + cost;
 }
 
 std::string site_reference(const Summary& summary, const CallSite& site) {
@@ -56,14 +63,14 @@ AdviceText describe(const BusyHost& busy, const Summary& summary) {
                         name),
             fmt::format("It carries {} one way, {:.1f} times the mean of {}. All-to-all transfer takes {}.",
                         format_bytes(busy.link_bytes), ratio(busy.link_bytes, busy.mean_link_bytes),
-                        format_bytes(busy.mean_link_bytes), share_of_run(summary, busy.transfer_ns))};
+                        format_bytes(busy.mean_link_bytes), transfer_cost(summary, busy.transfer_ns))};
 }
 
 AdviceText describe(const SiteAdvice& advice, const Summary& summary) {
     const std::string site = site_reference(summary, *advice.site);
     const auto evidence = [&](std::string_view fact) {
         return fmt::format("In {}, {}. Transfer in them takes {}.", format_count(advice.totals.calls, "call"), fact,
-                           share_of_run(summary, transfer_ns(advice.totals)));
+                           transfer_cost(summary, transfer_ns(advice.totals)));
     };
     switch (advice.remedy) {
         case Remedy::skip_empty_calls:

@@ -44,7 +44,9 @@ std::vector<FindingText> describe_findings(const Summary& summary) {
         warn("damaged",
              fmt::format("The file is damaged, and only its intact part is shown: {}", summary.profile.damage));
     }
-    if (!findings.stopped_ranks.empty()) {
+    if (!findings.stopped_ranks.empty() && summary.profile.run.origin != Origin::recorded) {
+        warn("incomplete", "The imported files cover only part of the job.");
+    } else if (!findings.stopped_ranks.empty()) {
         warn("incomplete", fmt::format("The job did not reach its end: {} stopped before MPI_Finalize.",
                                        format_ranks(findings.stopped_ranks)));
     }
@@ -66,6 +68,7 @@ std::vector<FindingText> describe_findings(const Summary& summary) {
         warn("outside-ranks", fmt::format("Ranks of another job took part in {}; they are left out of the patterns.",
                                           format_count(findings.calls_with_outsiders, "call")));
     }
+    for (const std::string& note : summary.profile.run.notes) warn("import", note);
     return texts;
 }
 

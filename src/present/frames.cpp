@@ -42,6 +42,7 @@ std::string fit_function(std::string name, std::size_t width) {
 
 std::string place_of(const Frame& frame) {
     if (!frame.file.empty() && frame.line != 0) return fmt::format("{}:{}", file_name(frame.file), frame.line);
+    if (frame.offset_is_in_function) return fmt::format("+{:#x}, in {}", frame.offset, file_name(frame.module));
     if (frame.module.empty()) return fmt::format("{:#x}", frame.offset);
     return fmt::format("{}+{:#x}", file_name(frame.module), frame.offset);
 }

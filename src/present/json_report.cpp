@@ -16,25 +16,26 @@ void write_run(JsonWriter& json, const Summary& summary) {
     json.key("command").values(run.command);
     json.member("mpi_library", run.mpi_library);
     json.member("job_id", run.job_id);
-    json.member("started_unix_ns", run.started_unix_ns);
-    json.member("elapsed_ns", summary.time.elapsed_ns);
-    json.member("collective_share", summary.time.collective_share());
+    json.member("origin", std::string_view(run.origin == Origin::recorded ? "recorded" : "collective_profiler"));
+    json.member_if(run.has_timestamps(), "started_unix_ns", run.started_unix_ns);
+    json.member_if(summary.time.has_elapsed, "elapsed_ns", summary.time.elapsed_ns);
+    json.member_if(summary.time.has_elapsed, "collective_share", summary.time.collective_share());
     json.member("precision", ratio(run.precision_ppm, 1'000'000));
     json.key("clock").object([&] {
         json.member("alignment", summary.clock.name());
-        json.member("error_ns", summary.clock.error_ns);
+        json.member_if(!summary.clock.by_barrier, "error_ns", summary.clock.error_ns);
     });
 }
 
-void write_times(JsonWriter& json, const CallTotals& totals) {
-    json.member("time_ns", totals.duration_ns);
-    json.member("wait_ns", totals.wait_ns);
+void write_times(JsonWriter& json, const CallTotals& totals, Known known) {
+    json.member_if(known.durations, "time_ns", totals.duration_ns);
+    json.member_if(known.waits, "wait_ns", totals.wait_ns);
 }
 
 void write_usage(JsonWriter& json, const Usage& usage) {
     json.member("calls", usage.calls);
-    json.member("bytes", usage.bytes);
-    write_times(json, usage);
+    json.member_if(usage.known.bytes, "bytes", usage.bytes);
+    write_times(json, usage, usage.known);
 }
 
 void write_patterns(JsonWriter& json, const Summary& summary, const Listing& listing) {
@@ -52,7 +53,7 @@ void write_patterns(JsonWriter& json, const Summary& summary, const Listing& lis
         json.member("min_message_bytes", matrix.all.min_bytes);
         json.member("mean_message_bytes", ratio(matrix.all.bytes, matrix.all.count));
         json.member("max_message_bytes", matrix.all.max_bytes);
-        write_times(json, pattern->usage);
+        write_times(json, pattern->usage, pattern->usage.known);
         json.key("operations").array([&] {
             for (std::uint32_t index = 0; Operation::from_index(index).is_all_to_all(); ++index) {
                 if (pattern->operations[index]) json.value(names[index]);
@@ -97,10 +98,10 @@ void write_hosts(JsonWriter& json, const Summary& summary) {
         const HostTraffic& traffic = summary.traffic.by_host[index++];
         json.member("name", host.name);
         json.key("ranks").values(host.ranks);
-        json.member("sent_on_node", traffic.on_node_bytes);
-        json.member("sent_off_node", traffic.sent_off_node_bytes);
-        json.member("received_on_node", traffic.on_node_bytes);
-        json.member("received_off_node", traffic.received_off_node_bytes);
+        json.member_if(summary.time.known.bytes, "sent_on_node", traffic.on_node_bytes);
+        json.member_if(summary.time.known.bytes, "sent_off_node", traffic.sent_off_node_bytes);
+        json.member_if(summary.time.known.bytes, "received_on_node", traffic.on_node_bytes);
+        json.member_if(summary.time.known.bytes, "received_off_node", traffic.received_off_node_bytes);
     });
 }
 
@@ -109,16 +110,17 @@ void write_ranks(JsonWriter& json, const Summary& summary) {
         json.member("rank", rank);
         json.member("host", summary.profile.ranks[rank].host);
         json.member("calls", summary.ranks[rank].calls);
-        json.member("times_last", summary.ranks[rank].times_last);
-        json.member("wait_caused_ns", summary.ranks[rank].wait_caused_ns);
+        json.member_if(summary.known_of_rank[rank].waits, "times_last", summary.ranks[rank].times_last);
+        json.member_if(summary.known_of_rank[rank].waits, "wait_caused_ns", summary.ranks[rank].wait_caused_ns);
     };
     Rank rank = 0;
     json.key("rank_details").objects(summary.profile.ranks, [&](const RankInfo& info) {
         write_lateness(rank);
-        write_times(json, summary.ranks[rank++]);
-        json.member("elapsed_ns", info.elapsed_ns);
+        write_times(json, summary.ranks[rank], summary.known_of_rank[rank]);
+        json.member_if(summary.time.has_elapsed, "elapsed_ns", info.elapsed_ns);
         json.member("cores", info.cores);
         json.member("state", state_name(info.state));
+        ++rank;
     });
     json.key("late_ranks").objects(late_ranks(summary.ranks), write_lateness);
 }
@@ -141,8 +143,9 @@ void write_json_report(std::ostream& out, const Summary& summary, const ReportOp
         write_hosts(json, summary);
         write_ranks(json, summary);
         json.key("point_to_point").object([&] {
-            json.member("bytes", summary.point_to_point.bytes);
-            json.member("messages", summary.point_to_point.messages);
+            const bool is_recorded = summary.profile.run.origin == Origin::recorded;
+            json.member_if(is_recorded, "bytes", summary.point_to_point.bytes);
+            json.member_if(is_recorded, "messages", summary.point_to_point.messages);
         });
         json.key("findings").objects(describe_findings(summary), [&](const FindingText& finding) {
             json.member("kind", finding.kind);

@@ -33,6 +33,12 @@ public:
     void member(std::string_view name, const T& content) {
         key(name).value(content);
     }
+    /// null unless `is_known`.
+    template <class T>
+    void member_if(bool is_known, std::string_view name, const T& content) {
+        key(name);
+        is_known ? value(content) : literal("null");
+    }
     /// `write_members()` fills it.
     template <class WriteMembers>
     void object(WriteMembers&& write_members) {

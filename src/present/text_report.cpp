@@ -47,6 +47,7 @@ std::string size_range(const Messages& messages) {
 }
 
 std::string clock_sentence(const ClockQuality& clock) {
+    if (clock.by_barrier) return "Waiting is the time in a barrier before each call; the rank with the least was last.";
     const std::string error = format_time(clock.error_ns);
     if (clock.one_host) {
         return clock.error_ns == 0
@@ -73,7 +74,8 @@ public:
 
     std::string write() {
         job();
-        overview();
+        time_.has_elapsed ? overview() : overview_of_calls();
+        if (summary_.operations.empty()) no_calls();
         if (!summary_.operations.empty()) {
             operations();
             call_sites();
@@ -103,7 +105,7 @@ private:
         field("Command", command_line(run.command));
         field("Job", run.job_id.empty() ? size : fmt::format("{}, job id {}", size, run.job_id));
         field("MPI", run.mpi_library.substr(0, run.mpi_library.find('\n')));
-        field("Elapsed", when);
+        field("Elapsed", time_.has_elapsed ? when : "unknown: collective_profiler does not record it");
         if (!run.recorded_operations.all()) field("Recorded", "only " + operation_list(run.recorded_operations));
         if (!summary_.selection.operations().all()) {
             field("Shown", "only " + operation_list(summary_.selection.operations()));
@@ -116,8 +118,17 @@ private:
 
     std::string per_rank(std::uint64_t summed_ns) const { return format_time(time_.per_rank_ns(summed_ns)); }
     std::string of_run(std::uint64_t summed_ns) const {
-        return time_.all_ranks_ns == 0 ? "-" : format_share(time_.share(summed_ns));
+        return time_.has_elapsed && time_.all_ranks_ns == 0 ? "-" : format_share(time_.share(summed_ns));
     }
+    static std::string if_known(bool is_known, const std::string& figure) { return is_known ? figure : "-"; }
+    std::string time_cell(const Usage& usage) const {
+        return if_known(usage.known.durations, per_rank(usage.duration_ns));
+    }
+    std::string share_cell(const Usage& usage) const {
+        return if_known(usage.known.durations, of_run(usage.duration_ns));
+    }
+    Column share_column() const { return {time_.has_elapsed ? "Of run" : "Of all"}; }
+    bool has_separate_waits() const { return summary_.profile.run.has_separate_waits(); }
 
     void overview() {
         page_.heading(fmt::format("Collectives take {} of the run", format_share(time_.collective_share())));
@@ -134,24 +145,42 @@ private:
         const std::uint64_t rest_ns = time_.all_ranks_ns - std::min(time_.all_ranks_ns, time_.collective_ns());
         rows.push_back({{"Everything else", per_rank(rest_ns), of_run(rest_ns), ""}});
         page_.table({{"", label}, {"Time/rank"}, {"Of run"}, {"", label}}, rows);
-        if (summary_.operations.empty()) {
-            page_.blank_line();
-            page_.paragraph(summary_.selection.operations().all() ? "No collective call was recorded."
-                                                                  : "No call of the chosen operations was recorded.");
+    }
+
+    void overview_of_calls() {
+        const auto time_if = [&](bool is_known, std::uint64_t summed_ns) {
+            return is_known ? per_rank(summed_ns) : "unknown";
+        };
+        page_.heading("Time in all-to-all calls");
+        page_.table({{"", label}, {"Time/rank"}},
+                    {{{"In the calls, waiting included", time_if(time_.known.durations, time_.blocking.duration_ns)}},
+                     {{"Waiting for the last rank to arrive", time_if(time_.known.waits, time_.blocking.wait_ns)}}});
+        if (time_.known.durations && time_.known.waits) {
+            page_.paragraph("The two were measured in separate runs, so waiting can exceed the time in the calls.");
         }
     }
 
+    void no_calls() {
+        page_.blank_line();
+        page_.paragraph(summary_.selection.operations().all() ? "No collective call was recorded."
+                                                              : "No call of the chosen operations was recorded.");
+    }
+
     /// The columns that operations and call sites share, after their own.
-    static std::vector<Column> usage_columns(std::vector<Column> columns) {
-        columns.insert(columns.end(), {{"Calls"}, {"Bytes"}, {"Time/rank"}, {"Of run"}, {"Waiting"}, {"", label}});
+    std::vector<Column> usage_columns(std::vector<Column> columns) const {
+        const Column waiting{has_separate_waits() ? "Waiting/rank" : "Waiting"};
+        columns.insert(columns.end(), {{"Calls"}, {"Bytes"}, {"Time/rank"}, share_column(), waiting, {"", label}});
         return columns;
     }
     std::vector<std::string> usage_cells(std::vector<std::string> cells, const Usage& usage) const {
         const std::uint64_t longest_ns = largest(summary_.operations, SortKey::time, 1).front()->usage.duration_ns;
+        const std::string waiting =
+            has_separate_waits() ? per_rank(usage.wait_ns) : format_share(ratio(usage.wait_ns, usage.duration_ns));
+        const std::uint64_t shaded_ns = std::min(usage.wait_ns, usage.duration_ns);
         cells.insert(cells.end(),
-                     {format_count(usage.calls), format_bytes(usage.bytes), per_rank(usage.duration_ns),
-                      of_run(usage.duration_ns), format_share(ratio(usage.wait_ns, usage.duration_ns)),
-                      page_.bar(ratio(transfer_ns(usage), longest_ns), ratio(usage.wait_ns, longest_ns), bar_width)});
+                     {format_count(usage.calls), if_known(usage.known.bytes, format_bytes(usage.bytes)),
+                      time_cell(usage), share_cell(usage), if_known(usage.known.waits, waiting),
+                      page_.bar(ratio(transfer_ns(usage), longest_ns), ratio(shaded_ns, longest_ns), bar_width)});
         return cells;
     }
 
@@ -203,7 +232,9 @@ private:
         std::vector<TableRow> rows;
         for (const CallSite* site : listing_.sites) {
             TableRow row{usage_cells({std::to_string(site->number), site->operation.name()}, site->usage)};
-            if (whole_stacks_) {
+            if (site->stack == no_id) {
+                row.notes = {"  no call stack was recorded"};
+            } else if (whole_stacks_) {
                 row.notes = whole_stacks(*site);
             } else {
                 for (const Frame* frame : telling[rows.size()]) add_frame(row.notes, *frame, row.notes.empty());
@@ -222,7 +253,7 @@ private:
                 {{std::to_string(pattern->number), std::string(shape_name(matrix.shape())),
                   format_count(pattern->usage.calls), format_count(matrix.ranks), format_bytes(pattern->bytes_per_call),
                   format_share(ratio(matrix.all.count, matrix.pairs())), size_range(matrix.all),
-                  per_rank(pattern->usage.duration_ns), of_run(pattern->usage.duration_ns)}});
+                  time_cell(pattern->usage), share_cell(pattern->usage)}});
         }
         page_.table({{"#"},
                      {"Shape", label},
@@ -232,7 +263,7 @@ private:
                      {"Non-zero"},
                      {"Message sizes", name},
                      {"Time/rank"},
-                     {"Of run"}},
+                     share_column()},
                     rows);
     }
 
@@ -266,6 +297,7 @@ private:
 
     void traffic() {
         if (!summary_.patterns.empty() && !summary_.host_map.hosts.empty()) host_table();
+        if (summary_.profile.run.origin != Origin::recorded) return;
         const PointToPointTotals& totals = summary_.point_to_point;
         page_.blank_line();
         page_.paragraph(totals.messages == 0
@@ -279,6 +311,9 @@ private:
         const std::uint64_t all_caused_ns = all_wait_caused_ns(summary_.ranks);
 
         page_.heading("Late ranks");
+        if (std::ranges::none_of(summary_.known_of_rank, &Known::waits)) {
+            return page_.paragraph("Unknown: there are no late-arrival times.");
+        }
         std::vector<TableRow> rows;
         for (const Rank rank : std::span(late).first(std::min({late.size(), top_, max_late_ranks}))) {
             const RankTotals& totals = summary_.ranks[rank];

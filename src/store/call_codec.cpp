@@ -1,5 +1,6 @@
 #include "store/call_codec.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <numeric>
@@ -12,6 +13,7 @@ namespace {
 constexpr std::size_t max_block_samples = std::size_t{1} << 27;
 constexpr std::size_t trial_stride = 11;  // A prime, so that the trial does not fall in step with the program's loop.
 constexpr std::uint64_t arrival_steps_per_transfer = 16;
+constexpr std::uint64_t overlap_leeway_ns = 512;
 
 /// Times from a coarse clock are all multiples of its tick, which need not be stored with each.
 std::uint64_t common_unit(std::span<const Sample> samples) {
@@ -78,8 +80,10 @@ void CallCodec::predict_arrivals(const CallBlock& block, Visit&& visit) const {
     for (std::size_t call = 0; call < block.calls.size(); ++call) {
         const std::uint64_t code = duration_codes_[last_to_arrive_[call]];
         const std::uint64_t transfer_ns = code == 0 ? 0 : grid_.value(code) * unit_ns_;
-        // The step follows the call's own length, not the gap before it, so calls keep their order on a timeline.
-        const auto shift = static_cast<unsigned>(std::bit_width(transfer_ns / arrival_steps_per_transfer / 2));
+        // A rank does nothing else during a blocking call, so its arrival may be late by a part of the transfer and
+        // still come before the next. During a non-blocking call it makes others.
+        const std::uint64_t leeway_ns = overlaps_[call] != 0 ? std::min(transfer_ns, overlap_leeway_ns) : transfer_ns;
+        const auto shift = static_cast<unsigned>(std::bit_width(leeway_ns / arrival_steps_per_transfer / 2));
         predicted_ns = visit(call, predicted_ns, grid_.exact() ? 0 : shift) + transfer_ns;
     }
 }
@@ -132,7 +136,7 @@ void CallCodec::decode_codes(ByteReader& in, const CallBlock& block, Predictor l
     }
 }
 
-void CallCodec::encode(const CallBlock& block, Packer& packer, ByteWriter& out) {
+void CallCodec::encode(const CallBlock& block, std::span<const Form> forms, Packer& packer, ByteWriter& out) {
     unit_ns_ = common_unit(block.samples);
     out.number(block.calls.size());
     out.number(unit_ns_);
@@ -147,6 +151,9 @@ void CallCodec::encode(const CallBlock& block, Packer& packer, ByteWriter& out) 
     pack_steps(&Call::kind);
     pack_steps(&Call::communicator);
     pack_steps(&Call::number);
+    overlaps_.resize(forms.size());
+    std::transform(forms.begin(), forms.end(), overlaps_.begin(), [](Form form) { return form != Form::blocking; });
+    packer.pack_column(overlaps_, out);
 
     const auto code_of = [this](std::uint64_t ns) {
         return grid_.code(unit_ns_ > 1 && ns != no_time ? ns / unit_ns_ : ns);
@@ -162,10 +169,11 @@ void CallCodec::encode(const CallBlock& block, Packer& packer, ByteWriter& out) 
     encode_codes(block, Predictor::same_kind, early_codes_, packer, out);
     encode_codes(block, Predictor::common_exit, duration_codes_, packer, out);
 
+    // Imported calls have no timestamps.
+    if (std::ranges::all_of(block.calls, [](const Call& call) { return call.last_arrival_ns == 0; })) return;
     column_.resize(block.calls.size());
     predict_arrivals(block, [&](std::size_t call, std::uint64_t predicted_ns, unsigned shift) {
-        // Rounded down, so that a call never seems to end after the next one begins.
-        const std::uint64_t arrival_ns = block.calls[call].last_arrival_ns >> shift;
+        const std::uint64_t arrival_ns = (block.calls[call].last_arrival_ns + (std::uint64_t{1} << shift) - 1) >> shift;
         column_[call] = step_between(predicted_ns >> shift, arrival_ns);
         return arrival_ns << shift;
     });
@@ -190,6 +198,8 @@ void CallCodec::decode(ByteReader& in, std::span<const std::uint32_t> ranks_of_k
     unpack_steps(&Call::kind);
     unpack_steps(&Call::communicator);
     unpack_steps(&Call::number);
+    overlaps_.resize(block.calls.size());
+    unpacker.unpack_column(in, overlaps_);
 
     for (const Call& call : block.calls) {
         if (call.kind >= ranks_of_kind.size()) throw Error("a call is of an unknown kind");
@@ -206,6 +216,7 @@ void CallCodec::decode(ByteReader& in, std::span<const std::uint32_t> ranks_of_k
         block.samples[sample] = {time_of(early_codes_[sample]), time_of(duration_codes_[sample])};
     }
 
+    if (in.done()) return;
     unpacker.unpack_column(in, column_);
     predict_arrivals(block, [&](std::size_t call, std::uint64_t predicted_ns, unsigned shift) {
         return block.calls[call].last_arrival_ns = after_step(predicted_ns >> shift, column_[call]) << shift;

@@ -7,6 +7,7 @@
 #include "model/bounded_map.hpp"
 #include "model/bytes.hpp"
 #include "model/call_block.hpp"
+#include "model/operation.hpp"
 #include "store/compression.hpp"
 #include "store/time_grid.hpp"
 
@@ -20,7 +21,8 @@ class CallCodec {
 public:
     explicit CallCodec(std::uint32_t precision_ppm) : grid_(precision_ppm) {}
 
-    void encode(const CallBlock& block, Packer& packer, ByteWriter& out);
+    /// `forms` has an entry for each call.
+    void encode(const CallBlock& block, std::span<const Form> forms, Packer& packer, ByteWriter& out);
     /// `ranks_of_kind` is the size of each kind's group.
     void decode(ByteReader& in, std::span<const std::uint32_t> ranks_of_kind, Unpacker& unpacker, CallBlock& block);
 
@@ -52,6 +54,7 @@ private:
     BoundedMap latest_of_kind_{max_block_calls};
     std::vector<std::uint32_t> previous_of_kind_;
     std::vector<std::uint32_t> last_to_arrive_;  // For each call, a sample.
+    std::vector<std::uint64_t> overlaps_;        // For each call, 1 unless it is blocking.
     std::vector<std::uint64_t> early_codes_;
     std::vector<std::uint64_t> duration_codes_;
     std::vector<std::uint64_t> column_;

@@ -6,6 +6,8 @@
 namespace a2ascope {
 namespace {
 
+constexpr std::array kind_flags{&CallKind::partial, &CallKind::unfinished, &CallKind::lacks_durations,
+                                &CallKind::lacks_waits};
 constexpr std::array kind_ids{
     &CallKind::group, &CallKind::root,     &CallKind::pattern,         &CallKind::expected,
     &CallKind::sent,  &CallKind::received, &CallKind::send_type_sizes, &CallKind::receive_type_sizes,
@@ -115,16 +117,17 @@ Group decode_group(ByteReader& in, std::uint32_t rank_count) {
 
 void encode(const CallKind& kind, const CallKind& previous, ByteWriter& out) {
     out.number(kind.operation.index());
-    out.number((kind.partial ? 1U : 0U) | (kind.unfinished ? 2U : 0U));
+    unsigned flags = 0;
+    for (unsigned bit = 0; bit < kind_flags.size(); ++bit) flags |= kind.*kind_flags[bit] ? 1U << bit : 0;
+    out.number(flags);
     for (const auto id : kind_ids) out.number(zigzag(static_cast<std::int32_t>(kind.*id - previous.*id)));
 }
 
 CallKind decode_call_kind(ByteReader& in, const CallKind& previous) {
     CallKind kind;
     kind.operation = Operation::from_index(in.index(Operation::count));
-    const std::uint32_t flags = in.index(4);
-    kind.partial = (flags & 1) != 0;
-    kind.unfinished = (flags & 2) != 0;
+    const std::uint32_t flags = in.index(1U << kind_flags.size());
+    for (unsigned bit = 0; bit < kind_flags.size(); ++bit) kind.*kind_flags[bit] = (flags >> bit & 1) != 0;
     for (const auto id : kind_ids) kind.*id = static_cast<std::uint32_t>(after_step(previous.*id, in.number()));
     return kind;
 }

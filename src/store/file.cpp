@@ -17,7 +17,7 @@ namespace a2ascope {
 
 void throw_file_error(std::string_view verb, const std::filesystem::path& path) {
     const std::string cause = std::generic_category().message(errno);
-    throw Error("cannot " + std::string(verb) + " " + path.string() + ": " + cause);
+    throw FileError("cannot " + std::string(verb) + " " + path.string() + ": " + cause);
 }
 
 File::File(std::filesystem::path path, int flags)
@@ -87,6 +87,10 @@ std::uint64_t File::size() const {
     struct stat status {};
     if (::fstat(descriptor_, &status) != 0) throw_file_error("read", path_);
     return static_cast<std::uint64_t>(status.st_size);
+}
+
+void File::truncate() const {
+    if (::ftruncate(descriptor_, 0) != 0) throw_file_error("write", path_);
 }
 
 void File::sync() const {

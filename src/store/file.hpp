@@ -5,9 +5,17 @@
 #include <span>
 #include <string_view>
 
+#include "model/error.hpp"
+
 namespace a2ascope {
 
-/// An open file. Every failure is an `Error` that names the file and the cause.
+/// The system refused something, as opposed to a file's contents being wrong.
+class FileError : public Error {
+public:
+    using Error::Error;
+};
+
+/// An open file. Every failure is a `FileError` that names the file and the cause.
 class File {
 public:
     /// `flags` are those of open(2).
@@ -25,6 +33,7 @@ public:
     /// Reads as much of `into` as the file holds, and returns how much that was.
     std::size_t read_at(std::uint64_t offset, std::span<char> into) const;
     std::uint64_t size() const;
+    void truncate() const;
     void sync() const;
 
     int descriptor() const { return descriptor_; }
@@ -47,7 +56,7 @@ std::span<char> writable_bytes_of(Plain& value) {
     return {reinterpret_cast<char*>(&value), sizeof value};
 }
 
-/// Throws an `Error` like "cannot open PATH: No such file or directory", from errno.
+/// Throws a `FileError` like "cannot open PATH: No such file or directory", from errno.
 [[noreturn]] void throw_file_error(std::string_view verb, const std::filesystem::path& path);
 
 }  // namespace a2ascope

@@ -26,8 +26,7 @@ public:
                 for (RankInfo& rank : profile_.ranks) rank = decode_rank_info(in);
                 return;
             case SectionType::stacks:
-                for (Stack& stack : decode_stacks(in.rest())) profile_.stacks.push_back(std::move(stack));
-                return;
+                return read_stacks(in);
             case SectionType::point_to_point:
                 for (PointToPoint& sender : profile_.point_to_point) sender = {world_row(in), world_row(in)};
                 return;
@@ -46,6 +45,14 @@ private:
         profile_.run = decode_run_info(in);
         profile_.ranks.resize(profile_.run.rank_count);
         profile_.point_to_point.resize(profile_.run.rank_count);
+    }
+
+    void read_stacks(ByteReader& in) {
+        const bool is_imported = profile_.run.origin == Origin::collective_profiler;
+        for (Stack& stack : decode_stacks(in.rest())) {
+            for (Frame& frame : stack) frame.offset_is_in_function = is_imported && !frame.function.empty();
+            profile_.stacks.push_back(std::move(stack));
+        }
     }
 
     void read_rank_totals(ByteReader& in) {

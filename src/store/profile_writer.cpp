@@ -1,5 +1,7 @@
 #include "store/profile_writer.hpp"
 
+#include <algorithm>
+
 #include "model/hash.hpp"
 #include "store/codec.hpp"
 
@@ -10,11 +12,51 @@ constexpr std::size_t table_bytes_per_section = 256 << 10;
 constexpr std::size_t samples_per_block = 1 << 16;
 constexpr std::size_t fewest_block_calls = 16;  // Times are predicted from earlier calls of the block.
 
+void blame(RankTotals& last_to_arrive, std::uint64_t caused_ns) {
+    last_to_arrive.times_last += caused_ns > 0 ? 1 : 0;
+    last_to_arrive.wait_caused_ns += caused_ns;
+}
+
+/// Adds a call to its ranks' totals, and returns its own.
+CallTotals add_times(std::span<const Rank> ranks, std::span<const Sample> samples, std::vector<RankTotals>& by_rank) {
+    CallTotals sum{1, 0, 0};
+    std::size_t last = 0;
+    for (std::size_t position = 0; position < samples.size(); ++position) {
+        const Sample& sample = samples[position];
+        last = sample.early_ns < samples[last].early_ns ? position : last;
+        if (sample.duration_ns == no_time) continue;
+        by_rank[ranks[position]] += {1, sample.duration_ns, sample.wait_ns()};
+        sum += {0, sample.duration_ns, sample.wait_ns()};
+    }
+    blame(by_rank[ranks[last]], sum.wait_ns - samples[last].wait_ns());
+    return sum;
+}
+
+/// Likewise for waits from another run, which count in full: cutting each to an unrelated duration would bias the sum.
+CallTotals add_separate_times(std::span<const Rank> ranks, std::span<const Sample> samples,
+                              std::vector<RankTotals>& by_rank) {
+    const auto or_zero = [](std::uint64_t time_ns) { return time_ns == no_time ? 0 : time_ns; };
+    CallTotals sum{1, 0, 0};
+    for (std::size_t position = 0; position < samples.size(); ++position) {
+        const CallTotals own{1, or_zero(samples[position].duration_ns), or_zero(samples[position].early_ns)};
+        by_rank[ranks[position]] += own;
+        sum += {0, own.duration_ns, own.wait_ns};
+    }
+    // They are times in a barrier. What even the last rank spent there is the barrier's cost, and nobody's fault.
+    const auto last = std::ranges::min_element(samples, {}, &Sample::early_ns);
+    blame(by_rank[ranks[static_cast<std::size_t>(last - samples.begin())]],
+          sum.wait_ns - std::min(sum.wait_ns, or_zero(last->early_ns) * samples.size()));
+    return sum;
+}
+
 }  // namespace
 
 ProfileWriter::ProfileWriter(const File& file, const RunInfo& run, std::span<const RankInfo> ranks,
                              std::string_view stacks)
-    : sections_(file), rank_count_(run.rank_count), codec_(run.precision_ppm) {
+    : sections_(file),
+      rank_count_(run.rank_count),
+      has_separate_waits_(run.has_separate_waits()),
+      codec_(run.precision_ppm) {
     rows_.size = empty_row + 1;
     encode(run, entry_);
     write_packed(SectionType::run, entry_.view());
@@ -81,22 +123,11 @@ void ProfileWriter::add_call(const Call& call, Operation operation, std::span<co
     std::vector<RankTotals>& by_rank = rank_totals_[operation.index()];
     if (by_rank.empty()) by_rank.resize(rank_count_);
 
-    CallTotals sum{1, 0, 0};
-    std::size_t last = 0;
-    for (std::size_t position = 0; position < samples.size(); ++position) {
-        const Sample& sample = samples[position];
-        last = sample.early_ns < samples[last].early_ns ? position : last;
-        if (sample.duration_ns == no_time) continue;
-        by_rank[ranks[position]] += {1, sample.duration_ns, sample.wait_ns()};
-        sum += {0, sample.duration_ns, sample.wait_ns()};
-    }
-    if (const std::uint64_t caused_ns = sum.wait_ns - samples[last].wait_ns(); caused_ns > 0) {
-        ++by_rank[ranks[last]].times_last;
-        by_rank[ranks[last]].wait_caused_ns += caused_ns;
-    }
-    totals_of(call.kind) += sum;
+    totals_of(call.kind) +=
+        has_separate_waits_ ? add_separate_times(ranks, samples, by_rank) : add_times(ranks, samples, by_rank);
 
     block_.add(call, samples);
+    block_forms_.push_back(operation.form);
     const bool large = block_.samples.size() >= samples_per_block && block_.calls.size() >= fewest_block_calls;
     if (large || block_.calls.size() == max_block_calls) write_block();
 }
@@ -153,9 +184,10 @@ void ProfileWriter::write_block() {
     write_tables();
     if (block_.calls.empty()) return;
     payload_.clear();
-    codec_.encode(block_, packer_, payload_);
+    codec_.encode(block_, block_forms_, packer_, payload_);
     sections_.write(SectionType::calls, payload_.view());
     block_.clear();
+    block_forms_.clear();
 }
 
 }  // namespace a2ascope

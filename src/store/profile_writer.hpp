@@ -54,6 +54,7 @@ private:
 
     SectionWriter sections_;
     std::uint32_t rank_count_;
+    bool has_separate_waits_;
     Packer packer_;
     CallCodec codec_;
     ByteWriter entry_;
@@ -64,6 +65,7 @@ private:
     CallKind previous_kind_;
 
     CallBlock block_;
+    std::vector<Form> block_forms_;
     BoundedMap block_kinds_{max_block_calls};
     std::vector<KindTotals> block_totals_;
     std::vector<std::vector<RankTotals>> rank_totals_{Operation::count};

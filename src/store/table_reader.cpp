@@ -65,7 +65,8 @@ void TableReader::read_kind(ByteReader& in) {
     CallKind kind = previous_kind_ = decode_call_kind(in, previous_kind_);
     require(kind.group < profile_.groups.size());
     require(kind.root == no_id || kind.root < profile_.run.rank_count);
-    require(kind.operation.is_all_to_all() ? kind.pattern != no_id : kind.pattern == no_id && kind.expected == no_id);
+    require(kind.pattern == no_id ? kind.expected == no_id : kind.operation.is_all_to_all());
+    require(!kind.lacks_counts() || profile_.run.origin != Origin::recorded);
     for (MatrixId* id : {&kind.pattern, &kind.expected}) *id = matrix(*id, kind.group);
     for (RowId* id : {&kind.sent, &kind.received, &kind.send_type_sizes, &kind.receive_type_sizes, &kind.stacks}) {
         *id = row(*id, profile_.groups[kind.group].ranks.size());
