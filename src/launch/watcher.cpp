@@ -1,9 +1,11 @@
 #include "launch/watcher.hpp"
 
 #include <poll.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <array>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
@@ -40,11 +42,13 @@ void close_all_but(int kept) {
 
 void watch(pid_t application, int socket, const std::string& message) {
     close_all_but(socket);
-    pollfd told{socket, POLLIN, 0};
-    for (int interval_ms = 1; !has_ended(application); interval_ms = std::min(interval_ms + 1, 50)) {
-        if (::poll(&told, 1, interval_ms) > 0) return;
+    std::signal(SIGTERM, SIG_IGN);  // A launcher ends the job when the application fails, which is the time to speak.
+    // The second wakes it at once; where the kernel is too old for that, the interval does.
+    std::array<pollfd, 2> events{
+        {{socket, POLLIN, 0}, {static_cast<int>(::syscall(SYS_pidfd_open, application, 0)), POLLIN, 0}}};
+    while (::poll(events.data(), events.size(), 50) <= 0 && !has_ended(application)) {
     }
-    if (::poll(&told, 1, 0) == 0) std::fputs(message.c_str(), stderr);
+    if (::poll(events.data(), 1, 0) == 0) std::fputs(message.c_str(), stderr);
 }
 
 }  // namespace

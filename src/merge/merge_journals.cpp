@@ -1,6 +1,7 @@
 #include <fcntl.h>
 
 #include <map>
+#include <set>
 
 #include "merge/merge.hpp"
 #include "merge/merged_source.hpp"
@@ -21,12 +22,10 @@ std::unique_ptr<ItemSource> subtree(std::uint32_t node, Sources& leaves) {
     return std::make_unique<MergedSource>(std::move(parts));
 }
 
-}  // namespace
-
-std::vector<std::string> merge_journals(std::span<const std::filesystem::path> node_files, const File& output,
-                                        const StackResolver& resolve_stacks, Scratch& scratch) {
-    std::map<Rank, std::unique_ptr<ItemSource>> by_rank;
-    std::vector<std::string> unreadable;
+/// Calls `take(path, node, index)` for each rank in the journals, and notes why any file cannot be read.
+template <class Take>
+void for_each_rank(std::span<const std::filesystem::path> node_files, std::vector<std::string>& unreadable,
+                   Take&& take) {
     for (const std::filesystem::path& path : node_files) {
         std::optional<File> file;
         std::optional<NodeJournal> node;
@@ -36,20 +35,68 @@ std::vector<std::string> merge_journals(std::span<const std::filesystem::path> n
             unreadable.emplace_back(error.what());
             continue;
         }
-        for (std::size_t index = 0; index < node->ranks().size(); ++index) {
-            const Rank rank = node->ranks()[index].rank;
+        for (std::size_t index = 0; index < node->ranks().size(); ++index) take(path, *node, index);
+    }
+}
+
+using RankInFile = std::pair<std::filesystem::path, std::size_t>;
+
+std::vector<std::string> merge_all_but(const std::set<RankInFile>& left_out,
+                                       std::span<const std::filesystem::path> node_files, const File& output,
+                                       const StackResolver& resolve_stacks, Scratch& scratch) {
+    std::map<Rank, std::unique_ptr<ItemSource>> by_rank;
+    std::vector<std::string> unreadable;
+    for_each_rank(
+        node_files, unreadable, [&](const std::filesystem::path& path, const NodeJournal& node, std::size_t index) {
+            if (left_out.contains({path, index})) return;
+            const Rank rank = node.ranks()[index].rank;
             if (by_rank.contains(rank)) {
                 throw Error("rank " + std::to_string(rank) + " is in " + path.string() + " and in another journal");
             }
-            by_rank[rank] = std::make_unique<RankSource>(*node, index, scratch);
-        }
-    }
+            by_rank[rank] = std::make_unique<RankSource>(node, index, scratch);
+        });
     if (by_rank.empty()) throw Error(unreadable.empty() ? "no rank recorded anything" : unreadable.front());
 
     Sources leaves;
     for (auto& [rank, leaf] : by_rank) leaves.push_back(std::move(leaf));
     write_profile(*subtree(0, leaves), output, resolve_stacks, scratch);
     return unreadable;
+}
+
+}  // namespace
+
+std::vector<std::string> merge_journals(std::span<const std::filesystem::path> node_files, const File& output,
+                                        const StackResolver& resolve_stacks, Scratch& scratch) {
+    try {
+        return merge_all_but({}, node_files, output, resolve_stacks, scratch);
+    } catch (const FileError&) {
+        throw;
+    } catch (const Error&) {
+        // The root cannot tell whose data was bad, so each rank is tried alone.
+        std::set<RankInFile> damaged;
+        std::vector<std::string> causes;
+        std::vector<std::string> ignored;
+        for_each_rank(node_files, ignored,
+                      [&](const std::filesystem::path& path, const NodeJournal& node, std::size_t index) {
+                          try {
+                              RankSource alone(node, index, scratch);
+                              write_profile(
+                                  alone, File("/dev/null", O_WRONLY),
+                                  [](std::string_view stacks) { return std::string(stacks); }, scratch);
+                          } catch (const FileError&) {
+                              throw;
+                          } catch (const Error& error) {
+                              damaged.emplace(path, index);
+                              causes.push_back("rank " + std::to_string(node.ranks()[index].rank) + " in " +
+                                               path.string() + ": " + error.what());
+                          }
+                      });
+        if (damaged.empty()) throw;
+        output.truncate();
+        for (std::string& cause : merge_all_but(damaged, node_files, output, resolve_stacks, scratch))
+            causes.push_back(std::move(cause));
+        return causes;
+    }
 }
 
 }  // namespace a2ascope

@@ -1,0 +1,198 @@
+#include <fcntl.h>
+#include <gtest/gtest.h>
+
+#include <numeric>
+#include <random>
+#include <set>
+
+#include "merge/merged_source.hpp"
+#include "merge/simulated_job.hpp"
+
+namespace a2ascope {
+namespace {
+
+/// A call as a test made it or as the profile has it.
+struct WholeCall {
+    std::vector<Rank> ranks;
+    std::uint64_t number = 0;
+    Dense sent;
+    Dense expected;
+    std::vector<std::pair<std::uint64_t, std::uint64_t>> starts_and_durations;
+
+    bool operator==(const WholeCall&) const = default;
+    bool operator<(const WholeCall& other) const { return starts_and_durations < other.starts_and_durations; }
+};
+
+Dense dense(const Profile& profile, MatrixId id) {
+    Dense cells;
+    const Matrix matrix = profile.matrix(id);
+    for (const RowId row : matrix.rows) cells.push_back(expand_row(profile.row(row), matrix.rows.size()));
+    return cells;
+}
+
+Dense transposed(const Dense& cells) {
+    Dense result = cells;
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+        for (std::size_t j = 0; j < cells.size(); ++j) result[i][j] = cells[j][i];
+    }
+    return result;
+}
+
+std::vector<WholeCall> calls_of(const ProfileFile& file) {
+    const Profile& profile = file.profile();
+    std::vector<WholeCall> calls;
+    file.for_each_block([&](const CallBlock& block) {
+        for (std::size_t index = 0; index < block.calls.size(); ++index) {
+            const Call& call = block.calls[index];
+            const CallKind& kind = profile.kinds[call.kind];
+            const Dense sent = dense(profile, kind.pattern);
+            const Dense expected = kind.expected == no_id ? sent : transposed(dense(profile, kind.expected));
+            EXPECT_EQ(kind.expected == no_id, expected == sent);
+            calls.push_back({profile.groups[kind.group].ranks, call.number, sent, expected, {}});
+            for (const Sample& sample : block.samples_of(index)) {
+                calls.back().starts_and_durations.emplace_back(call.last_arrival_ns - sample.early_ns,
+                                                               sample.duration_ns);
+            }
+        }
+    });
+    std::sort(calls.begin(), calls.end());
+    return calls;
+}
+
+/// Interleaved streams of blocking and non-blocking calls, some skipped or refused, some with counts that disagree.
+std::vector<WholeCall> run_random_calls(SimulatedJob& job, std::uint32_t rank_count, std::uint32_t seed, int count) {
+    std::mt19937_64 random(seed);
+    std::vector<WholeCall> streams(5);
+    for (WholeCall& stream : streams) {
+        const auto stride = static_cast<Rank>(1 + random() % 3);
+        for (auto rank = static_cast<Rank>(random() % rank_count % 2); rank < rank_count; rank += stride)
+            stream.ranks.push_back(rank);
+    }
+    std::vector<WholeCall> calls;
+    std::vector<std::tuple<JournalWriter*, JournalWriter::Pending, std::uint64_t>> in_flight;
+    for (std::uint64_t now = 0; count-- > 0; now += random() % 9 == 0 ? 1ULL << 30 : 5000) {
+        const std::size_t stream = random() % streams.size();
+        const StreamKey key{1 + stream / 2, stream % 2};
+        WholeCall call = streams[stream];
+        const std::uint64_t variant = random() % 400;
+        call.sent.assign(call.ranks.size(), std::vector<std::uint64_t>(call.ranks.size(), variant % 3));
+        call.sent[variant % call.ranks.size()][0] = variant << 28;
+        call.expected = call.sent;
+        if (variant % 50 == 0) ++call.expected.back()[variant % call.ranks.size()];
+
+        enum Style { skipped, refused, nonblocking };
+        const std::uint64_t style = random() % 8;
+        const auto slot = static_cast<std::uint8_t>(variant);
+        for (std::uint32_t position = 0; position < call.ranks.size(); ++position) {
+            JournalWriter& journal = job.describe(key, call.ranks, position, slot, call.sent, call.expected);
+            const auto [start, duration] =
+                call.starts_and_durations.emplace_back(now + random() % 999, random() >> (30 + random() % 30));
+            if (style == skipped) {
+                journal.skip(1);
+            } else if (style == nonblocking) {
+                in_flight.emplace_back(&journal, journal.start(slot, start), duration);
+            } else {
+                journal.leave(key, journal.enter(slot, start), style == refused ? log_word::rejected : duration);
+            }
+        }
+        if (style != refused) ++streams[stream].number;
+        if (style != refused && style != skipped) calls.push_back(call);
+    }
+    for (const auto& [journal, pending, duration] : in_flight) journal->complete(pending, duration);
+    return calls;
+}
+
+TEST(Merge, GivesBackEveryCallOfRandomJobs) {
+    // The long job fills many extents and sorted runs; the wide one has three levels in its tree.
+    for (const auto& [rank_count, count] : {std::pair{1U, 50}, {2U, 20'000}, {3U, 300}, {9U, 300}, {70U, 40}}) {
+        SimulatedJob job(rank_count, 4);
+        const std::vector<WholeCall> calls = run_random_calls(job, rank_count, rank_count, count);
+        job.finish();
+        const ProfileFile file = job.merge();
+        EXPECT_TRUE(file.profile().complete());
+        EXPECT_TRUE(calls_of(file) == calls) << rank_count << " ranks";
+
+        std::set<std::pair<std::vector<Rank>, Dense>> patterns;
+        for (const WholeCall& call : calls) patterns.emplace(call.ranks, call.sent);
+        std::set<MatrixId> ids;
+        for (const CallKind& kind : file.profile().kinds) ids.insert(kind.pattern);
+        EXPECT_EQ(ids.size(), patterns.size());
+    }
+}
+
+const Dense two_by_two{{1, 2}, {3, 4}};
+constexpr StreamKey world{1, 0};
+
+JournalWriter::Entry enter(SimulatedJob& job, Rank rank, std::uint64_t ticks) {
+    return job.describe(world, {0, 1}, rank, 0, two_by_two, two_by_two).enter(0, ticks);
+}
+
+TEST(Merge, CountsACallThatAnyRankReturnedFromWithItsWholeMatrix) {
+    SimulatedJob job(2, 1);
+    job.journal(0).leave(world, enter(job, 0, 100), 50);
+    enter(job, 1, 130);
+    enter(job, 0, 200);
+    const ProfileFile file = job.merge();
+    const Profile& profile = file.profile();
+    EXPECT_FALSE(profile.complete());
+    ASSERT_EQ(profile.kinds.size(), 2U);
+    EXPECT_EQ(dense(profile, profile.kinds[0].pattern), two_by_two);
+    EXPECT_EQ(profile.kind_totals[0].calls, 1U);
+    EXPECT_EQ(profile.kind_totals[0].wait_ns, 30U);
+    EXPECT_TRUE(profile.kinds[1].unfinished && profile.kinds[1].partial);
+    EXPECT_EQ(profile.kind_totals[1].calls, 0U);
+}
+
+TEST(Merge, PutsEachNodeOnTheJobsClock) {
+    SimulatedJob job(2, 1);
+    job.journal(0).add_sync_point({0, 0, 0});
+    job.journal(0).add_sync_point({1'000'000, 1'000'000, 0});
+    // The second node's clock is 7 ms ahead and runs 1% fast.
+    job.journal(1).add_sync_point({7'000'000, 0, 40});
+    job.journal(1).add_sync_point({8'010'000, 1'000'000, 60});
+    job.journal(1).header().start_ticks = 7'000'000;
+    job.journal(0).leave(world, enter(job, 0, 500'000), 9000);
+    job.journal(1).leave(world, enter(job, 1, 7'000'000 + 505'000 + 2020), 7000);
+    const ProfileFile file = job.merge();
+    EXPECT_EQ(file.profile().kind_totals[0].wait_ns, 2000U);
+    EXPECT_EQ(file.profile().ranks[1].alignment, Alignment::offset_and_drift);
+    EXPECT_EQ(file.profile().ranks[1].clock_error_ns, 60U);
+}
+
+TEST(Merge, KeepsTheOtherNodesWhenOneJournalIsLostOrDamaged) {
+    std::mt19937_64 random(1);
+    for (int trial = 0; trial < 60; ++trial) {
+        SimulatedJob job(2, 1);
+        for (std::uint64_t call = 0; call < 200; ++call) {
+            for (const Rank rank : {0U, 1U}) job.journal(rank).leave(world, enter(job, rank, 100 * call), 50);
+        }
+        const File victim(job.folder.node_files().back(), O_RDWR);
+        if (trial == 0) {
+            std::filesystem::remove(victim.path());
+        } else if (trial < 10) {
+            std::filesystem::resize_file(victim.path(), random() % 9000);
+        } else {
+            victim.write_at(4096 + random() % 400, bytes_of(random()));
+        }
+        const ProfileFile file = job.merge();
+        EXPECT_EQ(file.profile().rank_totals[Operation{Collective::alltoallv}.index()][0].calls, 200U) << trial;
+    }
+}
+
+TEST(MergeTree, ReachesEveryNodeOnceInFewLevels) {
+    for (const std::uint32_t count : {1U, 2U, 8U, 9U, 160U, 16384U}) {
+        std::vector<int> level(count, -1);
+        level[0] = 0;
+        for (std::uint32_t node = 0; node < count; ++node) {
+            ASSERT_GE(level[node], 0);
+            for (const std::uint32_t child : merge_children(node, count)) {
+                ASSERT_EQ(merge_parent(child), node);
+                ASSERT_EQ(std::exchange(level[child], level[node] + 1), -1);
+            }
+        }
+        EXPECT_LE(*std::max_element(level.begin(), level.end()), 5);
+    }
+}
+
+}  // namespace
+}  // namespace a2ascope
