@@ -1,0 +1,12 @@
+find_package(benchmark REQUIRED)
+
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
+add_executable(row_cost row_cost.cpp)
+target_link_libraries(row_cost PRIVATE a2ascope_capture benchmark::benchmark)
+
+foreach(mpi IN LISTS A2ASCOPE_MPI_LIBRARIES)
+    add_executable(call_cost-${mpi} call_cost.cpp)
+    target_compile_definitions(call_cost-${mpi} PRIVATE MPI_SONAME="${A2ASCOPE_MPI_${mpi}_SONAME}")
+    target_link_libraries(call_cost-${mpi} PRIVATE mpi::${mpi} ${CMAKE_DL_LIBS})
+endforeach()
