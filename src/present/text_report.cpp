@@ -318,7 +318,8 @@ private:
         for (const Rank rank : std::span(late).first(std::min({late.size(), top_, max_late_ranks}))) {
             const RankTotals& totals = summary_.ranks[rank];
             const double share = ratio(totals.wait_caused_ns, all_caused_ns);
-            rows.push_back({{std::to_string(rank), summary_.profile.ranks[rank].host,
+            const std::string& host = summary_.profile.ranks[rank].host;
+            rows.push_back({{std::to_string(rank), if_known(!host.empty(), host),
                              fmt::format("{} of {}", format_count(totals.times_last), format_count(totals.calls)),
                              per_rank(totals.wait_caused_ns), format_share(share), page_.bar(0, share, bar_width)}});
         }

@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "model/hash.hpp"
+#include "store/step_model.hpp"
 
 namespace a2ascope {
 namespace {
@@ -28,6 +29,11 @@ std::uint64_t common_unit(std::span<const Sample> samples) {
 }
 
 }  // namespace
+
+bool CallCodec::is_candidate(Predictor predictor, bool for_durations) const {
+    if (predictor == Predictor::common_exit) return for_durations;
+    return predictor != Predictor::median || is_imported_;
+}
 
 void CallCodec::link_kinds(const CallBlock& block) {
     latest_of_kind_.clear();
@@ -65,6 +71,17 @@ void CallCodec::predict(const CallBlock& block, std::size_t call, Predictor pred
         const std::uint64_t transfer = grid_.value(codes[last]) - grid_.value(early_codes_[last]);
         for (std::size_t sample = begin; sample < end; ++sample) {
             if (sample != last) visit(sample, grid_.code(grid_.value(early_codes_[sample]) + transfer));
+        }
+    } else if (predictor == Predictor::median) {
+        // Most ranks are on a level and a few far from it, which would mislead any single neighbour.
+        const std::uint64_t* above = has_previous ? codes + block.first_sample[previous] : nullptr;
+        visit(begin, has_previous ? above[0] : 0);
+        for (std::size_t sample = begin + 1; sample < end; ++sample) {
+            const std::uint64_t left = codes[sample - 1];
+            const auto [low, high] = std::minmax(left, codes[std::max(sample - 1, begin + 1) - 1]);
+            const std::uint64_t raised = left + (has_previous ? above[sample - begin] : 0);
+            const std::uint64_t lowered = raised - std::min(raised, has_previous ? above[sample - begin - 1] : 0);
+            visit(sample, std::clamp(lowered, low, high));
         }
     } else {
         const bool by_kind = predictor == Predictor::same_kind && has_previous;
@@ -106,11 +123,12 @@ double CallCodec::estimate_bits(const CallBlock& block, Predictor predictor,
     return bits;
 }
 
-void CallCodec::encode_codes(const CallBlock& block, Predictor last_candidate, const std::vector<std::uint64_t>& codes,
+void CallCodec::encode_codes(const CallBlock& block, bool for_durations, const std::vector<std::uint64_t>& codes,
                              Packer& packer, ByteWriter& out) {
     Predictor best = Predictor::zero;
     double fewest_bits = INFINITY;
-    for (unsigned candidate = 0; candidate <= static_cast<unsigned>(last_candidate); ++candidate) {
+    for (unsigned candidate = 0; candidate <= static_cast<unsigned>(Predictor::median); ++candidate) {
+        if (!is_candidate(static_cast<Predictor>(candidate), for_durations)) continue;
         const double bits = estimate_bits(block, static_cast<Predictor>(candidate), codes);
         if (bits < fewest_bits) std::tie(best, fewest_bits) = std::pair(static_cast<Predictor>(candidate), bits);
     }
@@ -121,14 +139,15 @@ void CallCodec::encode_codes(const CallBlock& block, Predictor last_candidate, c
         });
     }
     out.number(static_cast<unsigned>(best));
-    packer.pack_column(column_, out);
+    models_steps() ? encode_steps(block, previous_of_kind_, column_, out) : packer.pack_column(column_, out);
 }
 
-void CallCodec::decode_codes(ByteReader& in, const CallBlock& block, Predictor last_candidate, Unpacker& unpacker,
+void CallCodec::decode_codes(ByteReader& in, const CallBlock& block, bool for_durations, Unpacker& unpacker,
                              std::vector<std::uint64_t>& codes) const {
-    const auto predictor = static_cast<Predictor>(in.index(static_cast<unsigned>(last_candidate) + 1));
+    const auto predictor = static_cast<Predictor>(in.index(static_cast<unsigned>(Predictor::median) + 1));
+    if (!is_candidate(predictor, for_durations)) throw Error("a column has an impossible predictor");
     codes.resize(block.samples.size());
-    unpacker.unpack_column(in, codes);
+    models_steps() ? decode_steps(in, block, previous_of_kind_, codes) : unpacker.unpack_column(in, codes);
     for (std::size_t call = 0; call < block.calls.size(); ++call) {
         predict(block, call, predictor, codes.data(), [&](std::size_t sample, std::uint64_t predicted) {
             codes[sample] = after_step(predicted, codes[sample]);
@@ -166,8 +185,8 @@ void CallCodec::encode(const CallBlock& block, std::span<const Form> forms, Pack
     }
     link_kinds(block);
     find_last_arrivals(block);
-    encode_codes(block, Predictor::same_kind, early_codes_, packer, out);
-    encode_codes(block, Predictor::common_exit, duration_codes_, packer, out);
+    encode_codes(block, /*for_durations=*/false, early_codes_, packer, out);
+    encode_codes(block, /*for_durations=*/true, duration_codes_, packer, out);
 
     // Imported calls have no timestamps.
     if (std::ranges::all_of(block.calls, [](const Call& call) { return call.last_arrival_ns == 0; })) return;
@@ -208,9 +227,9 @@ void CallCodec::decode(ByteReader& in, std::span<const std::uint32_t> ranks_of_k
     }
     block.samples.resize(block.first_sample.back());
     link_kinds(block);
-    decode_codes(in, block, Predictor::same_kind, unpacker, early_codes_);
+    decode_codes(in, block, /*for_durations=*/false, unpacker, early_codes_);
     find_last_arrivals(block);
-    decode_codes(in, block, Predictor::common_exit, unpacker, duration_codes_);
+    decode_codes(in, block, /*for_durations=*/true, unpacker, duration_codes_);
     const auto time_of = [this](std::uint64_t code) { return code == 0 ? no_time : grid_.value(code) * unit_ns_; };
     for (std::size_t sample = 0; sample < block.samples.size(); ++sample) {
         block.samples[sample] = {time_of(early_codes_[sample]), time_of(duration_codes_[sample])};

@@ -8,6 +8,7 @@
 #include "model/bytes.hpp"
 #include "model/call_block.hpp"
 #include "model/operation.hpp"
+#include "model/run_info.hpp"
 #include "store/compression.hpp"
 #include "store/time_grid.hpp"
 
@@ -19,7 +20,7 @@ inline constexpr std::size_t max_block_calls = 16384;
 /// from a prediction; the encoder tries every predictor on a part of the block and keeps the best.
 class CallCodec {
 public:
-    explicit CallCodec(std::uint32_t precision_ppm) : grid_(precision_ppm) {}
+    explicit CallCodec(const RunInfo& run) : grid_(run.precision_ppm), is_imported_(run.origin != Origin::recorded) {}
 
     /// `forms` has an entry for each call.
     void encode(const CallBlock& block, std::span<const Form> forms, Packer& packer, ByteWriter& out);
@@ -32,8 +33,12 @@ private:
         previous_rank,
         same_kind,    // The same rank in the previous call of the same kind.
         common_exit,  // Durations only: every rank leaves when the last to arrive does.
+        median,  // Imports only: of the two ranks before, and the previous rank plus its step in the last such call.
     };
 
+    bool is_candidate(Predictor predictor, bool for_durations) const;
+    /// An import is not in a job's way, so one that is to be small can take its time.
+    bool models_steps() const { return is_imported_ && !grid_.exact(); }
     void link_kinds(const CallBlock& block);
     void find_last_arrivals(const CallBlock& block);
     /// Calls `visit(sample, predicted_code)` for a call's samples, each after those that its prediction reads.
@@ -44,12 +49,13 @@ private:
     template <class Visit>
     void predict_arrivals(const CallBlock& block, Visit&& visit) const;
     double estimate_bits(const CallBlock& block, Predictor predictor, const std::vector<std::uint64_t>& codes) const;
-    void encode_codes(const CallBlock& block, Predictor last_candidate, const std::vector<std::uint64_t>& codes,
+    void encode_codes(const CallBlock& block, bool for_durations, const std::vector<std::uint64_t>& codes,
                       Packer& packer, ByteWriter& out);
-    void decode_codes(ByteReader& in, const CallBlock& block, Predictor last_candidate, Unpacker& unpacker,
+    void decode_codes(ByteReader& in, const CallBlock& block, bool for_durations, Unpacker& unpacker,
                       std::vector<std::uint64_t>& codes) const;
 
     TimeGrid grid_;
+    bool is_imported_;
     std::uint64_t unit_ns_ = 1;
     BoundedMap latest_of_kind_{max_block_calls};
     std::vector<std::uint32_t> previous_of_kind_;

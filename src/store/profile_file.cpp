@@ -104,7 +104,7 @@ void ProfileFile::for_each_block(const std::function<void(const CallBlock&)>& vi
     for (const CallKind& kind : profile_.kinds) {
         ranks_of_kind.push_back(static_cast<std::uint32_t>(profile_.groups[kind.group].ranks.size()));
     }
-    CallCodec codec(profile_.run.precision_ppm);
+    CallCodec codec(profile_.run);
     Unpacker unpacker;
     CallBlock block;
     std::string buffer;

@@ -53,10 +53,7 @@ CallTotals add_separate_times(std::span<const Rank> ranks, std::span<const Sampl
 
 ProfileWriter::ProfileWriter(const File& file, const RunInfo& run, std::span<const RankInfo> ranks,
                              std::string_view stacks)
-    : sections_(file),
-      rank_count_(run.rank_count),
-      has_separate_waits_(run.has_separate_waits()),
-      codec_(run.precision_ppm) {
+    : sections_(file), rank_count_(run.rank_count), has_separate_waits_(run.has_separate_waits()), codec_(run) {
     rows_.size = empty_row + 1;
     encode(run, entry_);
     write_packed(SectionType::run, entry_.view());
