@@ -11,6 +11,7 @@ void add_run_command(CLI::App& app, const std::vector<std::string>& application)
 void add_report_command(CLI::App& app);
 void add_import_command(CLI::App& app);
 void add_export_command(CLI::App& app);
+void add_diff_command(CLI::App& app);
 void add_recover_command(CLI::App& app);
 void add_resolve_stacks_command(CLI::App& app);
 

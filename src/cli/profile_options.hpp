@@ -15,6 +15,9 @@ struct ProfileOptions {
 
     void add_to(CLI::App& command) {
         command.add_option("PROFILE", path, "The profile, as written by 'a2ascope run'")->required();
+        add_operations_to(command);
+    }
+    void add_operations_to(CLI::App& command) {
         command.add_option("--op", operation_names, "Keep only this operation's calls; several go between commas")
             ->type_name("MPI_NAME");
     }

@@ -1,8 +1,5 @@
 #include "present/report.hpp"
 
-#include <unistd.h>
-
-#include <cstdlib>
 #include <iostream>
 #include <map>
 #include <memory>
@@ -10,6 +7,7 @@
 #include "cli/commands.hpp"
 #include "cli/open_profile.hpp"
 #include "cli/profile_options.hpp"
+#include "cli/terminal.hpp"
 
 namespace a2ascope {
 namespace {
@@ -19,26 +17,6 @@ struct ReportArguments {
     ReportOptions report;
     bool json = false;
 };
-
-std::string_view environment(const char* name) {
-    const char* value = std::getenv(name);
-    return value == nullptr ? "" : value;
-}
-
-/// Goes by the locale's name, since compute nodes often lack the locale that a user's terminal asks for.
-bool locale_is_utf8() {
-    for (const char* variable : {"LC_ALL", "LC_CTYPE", "LANG"}) {
-        const std::string_view locale = environment(variable);
-        if (!locale.empty()) return locale.find(".UTF") != locale.npos || locale.find(".utf") != locale.npos;
-    }
-    return false;
-}
-
-TextStyle style_of_standard_output() {
-    return {
-        .unicode = locale_is_utf8(),
-        .emphasis = ::isatty(STDOUT_FILENO) != 0 && environment("NO_COLOR").empty() && environment("TERM") != "dumb"};
-}
 
 void report(const ReportArguments& arguments) {
     const OperationSet operations = arguments.profile.operations();

@@ -3,18 +3,28 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <charconv>
+
+#include "journal/journal_folder.hpp"
 
 namespace a2ascope {
 namespace {
 
 namespace fs = std::filesystem;
 
+constexpr std::size_t max_digits = 20;
+
 /// With links followed as far as it exists.
 fs::path real_path(const fs::path& path) {
     std::error_code error;
     fs::path real = fs::weakly_canonical(fs::absolute(path), error);
-    return error ? path : real;
+    if (error) return path;
+    return real.has_filename() ? real : real.parent_path();
+}
+
+bool is_within(const fs::path& path, const fs::path& folder) {
+    return std::mismatch(folder.begin(), folder.end(), path.begin(), path.end()).first == folder.end();
 }
 
 }  // namespace
@@ -24,8 +34,13 @@ void refuse_to_replace(const fs::path& path, const fs::path& source) {
     // By name too: a job that did not reach its end has a folder of journals, and no file yet.
     std::error_code missing;
     const fs::path real = real_path(path);
-    if (fs::equivalent(path, source, missing) || real == real_path(source) || real.parent_path() == real_path(source)) {
-        throw Error("will not write " + path.string() + " over the profile itself");
+    const JournalFolder journals = JournalFolder::of(source);
+    for (const fs::path& kept : {source, journals.profile(), journals.path()}) {
+        if (fs::equivalent(path, kept, missing) || is_within(real, real_path(kept))) {
+            throw Error(
+                "will not write " + path.string() +
+                (fs::is_directory(kept, missing) ? " into the profile's own folder" : " over the profile itself"));
+        }
     }
 }
 
@@ -49,6 +64,7 @@ Output::Output(const fs::path& path, const fs::path& source) : path_(path) {
     const fs::path real = real_path(path);
     if (::access((fs::exists(status) ? real : real.parent_path()).c_str(), W_OK) != 0) throw_file_error("write", path);
     path_ = real;
+    held_signals_.emplace();
     draft_.emplace(real.string() + ".part" + std::to_string(::getpid()), O_WRONLY | O_CREAT | O_EXCL);
 }
 
@@ -58,9 +74,21 @@ Output::~Output() {
 }
 
 void Output::number(std::uint64_t value) {
-    constexpr std::size_t max_digits = 20;
     char* const start = buffer_.room(max_digits);
     buffer_.commit(std::to_chars(start, start + max_digits, value).ptr);
+    flush_if_full();
+}
+
+void Output::fixed_point(std::uint64_t units, unsigned decimals) {
+    char* const start = buffer_.room(max_digits + decimals + 2);
+    char* end = std::to_chars(start, start + max_digits, units).ptr;
+    if (const auto digits = static_cast<unsigned>(end - start); digits <= decimals) {
+        end = start + decimals + 1;
+        std::fill(start, std::copy_backward(start, start + digits, end), '0');
+    }
+    std::copy_backward(end - decimals, end, end + 1);
+    *(end - decimals) = '.';
+    buffer_.commit(end + 1);
     flush_if_full();
 }
 
@@ -68,6 +96,7 @@ void Output::flush() {
     const std::string_view bytes = buffer_.view();
     if (bytes.empty()) return;
     if (draft_) {
+        HeldSignals::throw_if_any();
         draft_->write_at(written_bytes_, bytes);
     } else if (std::fwrite(bytes.data(), 1, bytes.size(), stream_) != bytes.size() || std::fflush(stream_) != 0) {
         throw_file_error("write", path_);
@@ -79,8 +108,9 @@ void Output::flush() {
 void Output::commit() {
     flush();
     if (!draft_) return;
-    draft_->sync();  // Network file systems report a full disk no earlier.
-    if (std::rename(draft_->path().c_str(), path_.c_str()) != 0) throw_file_error("write", path_);
+    // Network file systems report a full disk no earlier than at a close.
+    if (::close(::dup(draft_->descriptor())) != 0) throw_file_error("write", draft_->path());
+    if (!path_.empty() && std::rename(draft_->path().c_str(), path_.c_str()) != 0) throw_file_error("write", path_);
     draft_.reset();
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <concepts>
 #include <cstdint>
 #include <cstdio>
 #include <filesystem>
@@ -7,12 +8,13 @@
 #include <string>
 #include <string_view>
 
+#include "convert/held_signals.hpp"
 #include "model/bytes.hpp"
 #include "store/file.hpp"
 
 namespace a2ascope {
 
-/// Throws `Error` if writing `path` would harm `source`, the profile being read.
+/// Throws `Error` if writing `path` would harm `source`: the profile or folder being read, or its journals.
 void refuse_to_replace(const std::filesystem::path& path, const std::filesystem::path& source);
 
 /// Where an export goes. A file appears whole at `commit` or not at all, and until then an older one is left as it was.
@@ -21,6 +23,8 @@ class Output {
 public:
     /// Refuses to replace `source`.
     Output(const std::filesystem::path& path, const std::filesystem::path& source);
+    /// Writes straight into a new file that is not yet where users look.
+    explicit Output(File draft) : draft_(std::move(draft)) {}
     Output(const Output&) = delete;
     Output& operator=(const Output&) = delete;
     ~Output();
@@ -30,17 +34,26 @@ public:
         flush_if_full();
     }
     void number(std::uint64_t value);
+    /// `units` / 10^`decimals`, with all those decimals.
+    void fixed_point(std::uint64_t units, unsigned decimals);
+    /// Texts and unsigned numbers, one after the other.
+    template <class... Parts>
+    void print(const Parts&... parts) {
+        (put(parts), ...);
+    }
 
-    /// Writes out what is buffered. Of several outputs that belong together, flush all before committing any.
-    void flush();
     void commit();
 
 private:
+    void put(std::string_view bytes) { text(bytes); }
+    void put(std::unsigned_integral auto value) { number(value); }
+    void flush();
     void flush_if_full() {
         if (buffer_.size() >= std::size_t{1} << 18) flush();
     }
 
-    std::filesystem::path path_;
+    std::optional<HeldSignals> held_signals_;
+    std::filesystem::path path_;  // Empty if the draft stays where it is.
     std::optional<File> draft_;
     std::FILE* stream_ = nullptr;
     std::uint64_t written_bytes_ = 0;

@@ -1,14 +1,13 @@
 #include <gmock/gmock.h>
 #include <sys/resource.h>
 
-#include <cstdlib>
-#include <fstream>
-#include <set>
-#include <sstream>
+#include <csignal>
 
 #include "convert/csv.hpp"
 #include "convert/csv_table.hpp"
+#include "convert/export_folder.hpp"
 #include "convert/matrix_market.hpp"
+#include "convert/output_folder.hpp"
 #include "profile_builder.hpp"
 
 namespace a2ascope {
@@ -31,15 +30,9 @@ private:
     rlimit before_{};
 };
 
-class Export : public testing::Test {
+class Export : public InExportFolder {
 protected:
     void SetUp() override {
-        std::string name = fs::temp_directory_path() / "a2ascope-export-XXXXXX";
-        ASSERT_NE(::mkdtemp(name.data()), nullptr);
-        folder = name;
-        source = folder / "job.a2a";
-        std::ofstream(source) << "profile";
-
         job.place_in_blocks(2);
         job.profile.point_to_point[2] = {job.row({0, 40}), job.row({3, 1})};
         const std::uint32_t exchange = job.add(
@@ -51,18 +44,7 @@ protected:
         block.add({stuck, 0, 1, 400}, std::vector<Sample>(3));
         block.add({broadcast, 0, 0, 200}, std::vector<Sample>{{50, 4}, {}, {0, no_time}});
     }
-    void TearDown() override { fs::remove_all(folder); }
 
-    std::string read(const fs::path& name) const {
-        std::ostringstream text;
-        text << std::ifstream(folder / name).rdbuf();
-        return text.str();
-    }
-    std::set<std::string> files() const {
-        std::set<std::string> names;
-        for (const fs::directory_entry& entry : fs::directory_iterator(folder)) names.insert(entry.path().filename());
-        return names;
-    }
     void write(const fs::path& name, std::string_view text) const {
         Output out(folder / name, source);
         out.text(text);
@@ -75,8 +57,6 @@ protected:
             first_pattern_only ? summary.patterns.data() : nullptr);
     }
 
-    fs::path folder;
-    fs::path source;
     ProfileBuilder job{3};
     CallBlock block;
 };
@@ -98,7 +78,7 @@ TEST_F(Export, TablesHoldTheFinishedCallsInOrderOfLastArrival) {
               "2,\"MPI_Alltoallv\",1,1,1,2,2,13,300\n");
     EXPECT_EQ(read("csv/times.csv"),
               "call,rank,arrival_ns,duration_ns,wait_ns\n"
-              "0,0,70,40,30\n0,2,100,10,0\n2,0,270,40,30\n2,2,300,10,0\n1,0,150,4,4\n1,1,,,\n1,2,200,,\n");
+              "0,0,70,40,30\n0,2,100,10,0\n1,0,150,4,4\n1,1,,,\n1,2,200,,\n2,0,270,40,30\n2,2,300,10,0\n");
     EXPECT_EQ(read("csv/pairs.csv"), "pattern,sender,receiver,bytes\n1,0,2,5\n1,2,0,7\n1,2,2,1\n");
     EXPECT_EQ(read("csv/point_to_point.csv"), "sender,receiver,bytes,messages\n2,0,0,3\n2,1,40,1\n");
     EXPECT_THAT(read("csv/sites.csv"),
@@ -144,6 +124,68 @@ TEST_F(Export, TheProfileIsNeverReplaced) {
     fs::remove(source);  // As when only the journals exist.
     EXPECT_THROW(write("job.a2a", "x"), Error);
     EXPECT_THROW(write_tables("job.a2a"), Error);
+}
+
+TEST_F(Export, JournalsAreNeverReplaced) {
+    fs::create_directory(folder / "job.a2a.journal");
+    std::ofstream(folder / "job.a2a.journal/n.node") << "journal";
+    for (const char* named : {"job.a2a", "job.a2a.journal", "job.a2a.journal/"}) {
+        source = folder / named;
+        EXPECT_THROW(write("job.a2a.journal/n.node", "x"), Error) << named;
+        EXPECT_THROW(write_tables("job.a2a.journal"), Error) << named;
+        EXPECT_THROW(write("job.a2a", "x"), Error) << named;
+    }
+    EXPECT_EQ(read("job.a2a.journal/n.node"), "journal");
+    EXPECT_NO_THROW(write("job.a2a.journal.mtx", "x"));
+}
+
+TEST_F(Export, TablesReplaceOnlyEarlierTables) {
+    write_tables("csv");
+    write_tables("csv", true);
+    EXPECT_THAT(read("csv/calls.csv"), testing::Not(testing::HasSubstr("MPI_Bcast")));
+
+    write("csv/times.csv", "my own times\n");
+    EXPECT_THROW(write_tables("csv"), Error);
+    EXPECT_EQ(read("csv/times.csv"), "my own times\n");
+    EXPECT_THAT(read("csv/calls.csv"), testing::Not(testing::HasSubstr("MPI_Bcast")));
+}
+
+TEST_F(Export, ASignalEndsTheProgramAndLeavesNothingBehind) {
+    const auto interrupted = [](Output& out) {
+        ::raise(SIGTERM);
+        out.text("half");
+    };
+    const auto write_file = [&] {
+        Output out(folder / "file", source);
+        interrupted(out);
+        out.commit();
+    };
+    const auto write_folder = [&] { OutputFolder(folder / "folder", source).add("file", interrupted); };
+    EXPECT_EXIT(write_file(), testing::KilledBySignal(SIGTERM), "");
+    EXPECT_EXIT(write_folder(), testing::KilledBySignal(SIGTERM), "");
+    EXPECT_THAT(files(), ElementsAre("job.a2a"));
+}
+
+TEST_F(Export, AnIgnoredSignalStaysIgnored) {
+    const auto before = std::signal(SIGHUP, SIG_IGN);
+    {
+        Output out(folder / "file", source);
+        ::raise(SIGHUP);
+        out.text("whole");
+        EXPECT_NO_THROW(out.commit());
+    }
+    std::signal(SIGHUP, before);
+    EXPECT_EQ(read("file"), "whole");
+}
+
+TEST_F(Export, FixedPointHasAllItsDecimals) {
+    Output out(folder / "numbers", source);
+    for (const std::uint64_t units : {0UL, 7UL, 999UL, 1000UL, 120450UL, UINT64_MAX}) {
+        out.fixed_point(units, 3);
+        out.text(" ");
+    }
+    out.commit();
+    EXPECT_EQ(read("numbers"), "0.000 0.007 0.999 1.000 120.450 18446744073709551.615 ");
 }
 
 TEST_F(Export, ALinkIsWrittenThrough) {

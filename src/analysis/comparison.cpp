@@ -1,0 +1,164 @@
+#include "analysis/comparison.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <tuple>
+
+#include "analysis/off_node.hpp"
+
+namespace a2ascope {
+namespace {
+
+constexpr double standard_errors = 3;
+/// Runs also differ as a whole, by clock speed and by what else uses the network, which no scatter of calls shows.
+constexpr double least_relative_change = 0.05;
+
+/// Calls of one run, added up.
+struct Tally {
+    Usage usage;
+    TimeNoise noise;
+    std::uint64_t rank_calls = 0;
+    std::uint64_t off_node_bytes = 0;
+    Known lacking;  // For some call.
+    bool has_patterns = false;
+    bool lacks_hosts = false;
+};
+
+/// The costs of one run's operations, sites and patterns, by their numbers.
+class RunCosts {
+public:
+    RunCosts(const Summary& summary, const BlockSource& blocks)
+        : summary_(summary),
+          noise_(noise_by_kind(summary.selection, blocks)),
+          off_node_(off_node_bytes_by_matrix(summary)),
+          operations_(Operation::count),
+          sites_(summary.sites.size()),
+          matrices_(summary.profile.matrix_count()) {
+        for (const CallSite& site : summary.sites) {
+            for (const KindId kind : site.kinds) {
+                for (Tally* tally : {&total_, &operations_[site.operation.index()], &sites_[site.number - 1]}) {
+                    add(kind, *tally);
+                }
+                if (const MatrixId id = summary.profile.kinds[kind].pattern; id != no_id) add(kind, matrices_[id]);
+            }
+        }
+    }
+
+    Cost total(std::uint32_t) const { return cost(total_); }
+    Cost operation(std::uint32_t number) const { return cost(operations_[number - 1]); }
+    Cost site(std::uint32_t number) const { return cost(sites_[number - 1]); }
+    Cost pattern(std::uint32_t number) const { return cost(matrices_[summary_.patterns[number - 1].matrix]); }
+
+private:
+    void add(KindId id, Tally& tally) const {
+        const CallKind& kind = summary_.profile.kinds[id];
+        const Usage usage = summary_.selection.usage(id);
+        tally.usage += usage;
+        tally.noise += noise_[id];
+        tally.rank_calls += usage.calls * summary_.profile.groups[kind.group].ranks.size();
+        tally.lacking |= {!usage.known.bytes, !usage.known.durations, !usage.known.waits};
+        if (kind.pattern == no_id) return;
+        const std::optional<std::uint64_t>& off_node = off_node_[kind.pattern];
+        tally.has_patterns = true;
+        tally.lacks_hosts = tally.lacks_hosts || !off_node;
+        tally.off_node_bytes += usage.calls * off_node.value_or(0);
+    }
+
+    Amount per_rank(std::uint64_t summed_ns, double variance, std::uint64_t clock_error_ns) const {
+        const double noise_ns = standard_errors * std::sqrt(variance) + static_cast<double>(clock_error_ns);
+        return {summary_.time.per_rank_ns(summed_ns), noise_ns * ratio(1, summary_.time.recorded_ranks)};
+    }
+
+    Cost cost(const Tally& tally) const {
+        const Usage& usage = tally.usage;
+        Cost cost;
+        cost[Metric::calls] = {usage.calls};
+        if (!tally.lacking.durations) cost[Metric::time] = per_rank(usage.duration_ns, tally.noise.duration, 0);
+        if (!tally.lacking.waits) {
+            cost[Metric::waiting] =
+                per_rank(usage.wait_ns, tally.noise.wait, tally.rank_calls * summary_.clock.error_ns);
+        }
+        if (tally.lacking.bytes) return cost;
+        cost[Metric::bytes] = {usage.bytes};
+        if (tally.has_patterns && !tally.lacks_hosts) cost[Metric::off_node_bytes] = {tally.off_node_bytes};
+        return cost;
+    }
+
+    const Summary& summary_;
+    std::vector<TimeNoise> noise_;
+    std::vector<std::optional<std::uint64_t>> off_node_;
+    Tally total_;
+    std::vector<Tally> operations_;
+    std::vector<Tally> sites_;
+    std::vector<Tally> matrices_;
+};
+
+std::vector<Match> match_operations(const std::array<const Summary*, 2>& runs) {
+    std::vector<Match> matches(Operation::count);
+    for (std::size_t run = 0; run < 2; ++run) {
+        for (const OperationUsage& used : runs[run]->operations) {
+            matches[used.operation.index()][run] = used.operation.index() + 1;
+        }
+    }
+    std::erase(matches, Match{});
+    return matches;
+}
+
+/// What is in one run only changed by all of its cost.
+std::uint64_t size_of_change(const Compared& compared, Metric metric) {
+    const std::uint64_t a = compared.value(0, metric);
+    const std::uint64_t b = compared.value(1, metric);
+    return std::max(a, b) - std::min(a, b);
+}
+
+std::vector<Compared> compare(const std::array<RunCosts, 2>& runs, const std::vector<Match>& matches,
+                              Cost (RunCosts::*cost_of)(std::uint32_t) const) {
+    const auto side_by_side = [&](const Match& match) {
+        Compared compared{match, {}};
+        for (std::size_t run = 0; run < 2; ++run) {
+            if (compared.is_in(run)) compared.costs[run] = (runs[run].*cost_of)(match[run]);
+        }
+        return compared;
+    };
+    // Keys are sorted, and not the much larger results.
+    std::vector<std::pair<std::array<std::uint64_t, 3>, Match>> order;
+    order.reserve(matches.size());
+    for (const Match& match : matches) {
+        const Compared compared = side_by_side(match);
+        order.push_back({{size_of_change(compared, Metric::time), size_of_change(compared, Metric::off_node_bytes),
+                          size_of_change(compared, Metric::bytes)},
+                         match});
+    }
+    std::sort(order.begin(), order.end(),
+              [](const auto& a, const auto& b) { return std::tie(b.first, a.second) < std::tie(a.first, b.second); });
+    std::vector<Compared> list;
+    list.reserve(order.size());
+    for (const auto& entry : order) list.push_back(side_by_side(entry.second));
+    return list;
+}
+
+}  // namespace
+
+Trend Compared::trend(Metric metric) const {
+    const std::optional<Amount>& a = costs[0][metric];
+    const std::optional<Amount>& b = costs[1][metric];
+    if (!a || !b) return Trend::unknown;
+    if (a->value == b->value) return Trend::same;
+    if (metric == Metric::time || metric == Metric::waiting) {
+        const double least_ns = least_relative_change * static_cast<double>(std::max(a->value, b->value));
+        const auto change_ns = static_cast<double>(size_of_change(*this, metric));
+        if (change_ns <= std::max(least_ns, std::hypot(a->noise, b->noise))) return Trend::within_noise;
+    }
+    return b->value < a->value ? Trend::lower : Trend::higher;
+}
+
+Comparison::Comparison(const Summary& a, const BlockSource& calls_of_a, const Summary& b, const BlockSource& calls_of_b)
+    : runs{&a, &b} {
+    const std::array costs{RunCosts(a, calls_of_a), RunCosts(b, calls_of_b)};
+    total = compare(costs, {Match{1, 1}}, &RunCosts::total).front();
+    operations = compare(costs, match_operations(runs), &RunCosts::operation);
+    sites = compare(costs, match_sites(a, b), &RunCosts::site);
+    patterns = compare(costs, match_patterns(a, b), &RunCosts::pattern);
+}
+
+}  // namespace a2ascope

@@ -1,0 +1,137 @@
+#include "analysis/matching.hpp"
+
+#include <algorithm>
+#include <map>
+#include <string>
+
+namespace a2ascope {
+namespace {
+
+/// What two sites must share, beside the operation and the innermost function.
+struct Likeness {
+    bool callers;  ///< The functions and files of the whole stack.
+    bool work;     ///< The number of calls and the bytes.
+    bool places;   ///< Lines or, without them, offsets.
+};
+
+// Lines come late: when code moves by a few, one site can land on another's.
+constexpr std::array likenesses{Likeness{true, false, false}, Likeness{true, true, false}, Likeness{true, false, true},
+                                Likeness{false, true, false}};
+
+/// Another build may lie in another folder.
+std::string_view without_folder(std::string_view path) {
+    return path.substr(path.rfind('/') + 1);
+}
+
+std::uint64_t line_or_offset(const Frame& frame) {
+    return frame.line != 0 ? frame.line : frame.offset;
+}
+
+struct UnmatchedSite {
+    const CallSite* site;
+    std::span<const Frame> frames;
+
+    std::string key(Likeness likeness) const {
+        ByteWriter key;
+        key.number(site->operation.index());
+        if (likeness.work) {
+            key.number(site->usage.calls);
+            key.number(site->usage.bytes);
+        }
+        for (const Frame& frame : likeness.callers || frames.empty() ? frames : frames.first(1)) {
+            key.text(frame.function);
+            if (likeness.callers || frame.function.empty()) {
+                key.text(without_folder(frame.file.empty() ? frame.module : frame.file));
+            }
+            if (likeness.places) key.number(line_or_offset(frame));
+        }
+        return std::string(key.view());
+    }
+
+    /// In the source, outermost caller first.
+    bool operator<(const UnmatchedSite& other) const {
+        const auto earlier = [](const Frame& a, const Frame& b) { return line_or_offset(a) < line_or_offset(b); };
+        return std::lexicographical_compare(frames.rbegin(), frames.rend(), other.frames.rbegin(), other.frames.rend(),
+                                            earlier);
+    }
+};
+
+using UnmatchedSites = std::array<std::vector<UnmatchedSite>, 2>;
+
+/// Where both runs have equally many sites of a kind, they are taken to be the same ones in the same order.
+void match_alike(UnmatchedSites& unmatched, Likeness likeness, std::vector<Match>& matches) {
+    std::map<std::string, UnmatchedSites> by_key;
+    for (std::size_t run = 0; run < 2; ++run) {
+        for (const UnmatchedSite& site : unmatched[run]) by_key[site.key(likeness)][run].push_back(site);
+        unmatched[run].clear();
+    }
+    for (auto& entry : by_key) {
+        UnmatchedSites& alike = entry.second;
+        const bool pair_up = alike[0].size() == alike[1].size();
+        for (std::size_t run = 0; run < 2; ++run) {
+            std::stable_sort(alike[run].begin(), alike[run].end());
+            if (!pair_up) unmatched[run].insert(unmatched[run].end(), alike[run].begin(), alike[run].end());
+        }
+        for (std::size_t index = 0; pair_up && index < alike[0].size(); ++index) {
+            matches.push_back({alike[0][index].site->number, alike[1][index].site->number});
+        }
+    }
+}
+
+/// Gives equal patterns of any profiles equal numbers, from 0.
+class PatternContents {
+public:
+    std::vector<std::uint32_t> identify(const Summary& summary) {
+        const Profile& profile = summary.profile;
+        std::vector<std::uint32_t> shared_rows(profile.row_count());
+        for (RowId row = 0; row < shared_rows.size(); ++row) shared_rows[row] = rows_.intern(profile.row(row));
+        std::vector<std::uint32_t> ids;
+        std::vector<std::uint32_t> key;
+        for (const Pattern& pattern : summary.patterns) {
+            const Matrix matrix = profile.matrix(pattern.matrix);
+            key.assign(1, rank_sets_.intern(matrix.ranks));
+            for (const RowId row : matrix.rows) key.push_back(shared_rows[row]);
+            ids.push_back(matrices_.intern(key));
+        }
+        return ids;
+    }
+
+private:
+    InternTable<char> rows_;
+    InternTable<Rank> rank_sets_;
+    InternTable<std::uint32_t> matrices_;
+};
+
+}  // namespace
+
+std::vector<Match> match_sites(const Summary& a, const Summary& b) {
+    const std::array runs{&a, &b};
+    UnmatchedSites unmatched;
+    for (std::size_t run = 0; run < 2; ++run) {
+        for (const CallSite& site : runs[run]->sites) {
+            unmatched[run].push_back({&site, application_frames(runs[run]->stacks.frames(site.stack))});
+        }
+    }
+    std::vector<Match> matches;
+    for (const Likeness likeness : likenesses) match_alike(unmatched, likeness, matches);
+    for (std::size_t run = 0; run < 2; ++run) {
+        for (const UnmatchedSite& left : unmatched[run]) matches.emplace_back()[run] = left.site->number;
+    }
+    return matches;
+}
+
+std::vector<Match> match_patterns(const Summary& a, const Summary& b) {
+    const std::array runs{&a, &b};
+    PatternContents contents;
+    std::vector<Match> matches;
+    for (std::size_t run = 0; run < 2; ++run) {
+        std::uint32_t number = 0;
+        for (const std::uint32_t id : contents.identify(*runs[run])) {
+            if (id == matches.size()) matches.emplace_back();
+            matches[id][run] = ++number;
+        }
+    }
+    return matches;
+}
+
+}  // namespace a2ascope

@@ -1,0 +1,61 @@
+#include "convert/output_folder.hpp"
+
+#include <unistd.h>
+
+#include <string>
+
+namespace a2ascope {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Returns whether it is new.
+bool make_folder(const fs::path& path) {
+    std::error_code error;
+    const bool is_new = fs::create_directory(path, error);
+    if (error) throw Error("cannot make the folder " + path.string() + ": " + error.message());
+    return is_new;
+}
+
+bool file_starts_with(const fs::path& path, std::string_view start) {
+    std::string found(start.size(), '\0');
+    return fs::is_regular_file(path) && File(path, O_RDONLY).read_at(0, found) == found.size() && found == start;
+}
+
+}  // namespace
+
+OutputFolder::OutputFolder(fs::path path, fs::path source)
+    : path_(std::move(path)), source_(std::move(source)), drafts_(path_ / (".part" + std::to_string(::getpid()))) {
+    if (path_ == "-") throw Error("this format is a folder of several files, and cannot go to standard output");
+    refuse_to_replace(path_, source_);
+    remove_when_done_ = make_folder(path_);
+    if (!make_folder(drafts_)) throw Error(drafts_.string() + " is in the way");
+}
+
+OutputFolder::~OutputFolder() {
+    std::error_code ignored;
+    fs::remove_all(drafts_, ignored);
+    if (remove_when_done_) fs::remove(path_, ignored);
+}
+
+fs::path OutputFolder::claim(const std::string& name, std::string_view own_start) {
+    const fs::path target = path_ / name;
+    if (!remove_when_done_ && fs::exists(fs::symlink_status(target))) {
+        refuse_to_replace(target, source_);
+        if (own_start.empty() || !file_starts_with(target, own_start)) {
+            throw Error("will not replace " + target.string() + "; remove it, or choose another folder");
+        }
+    }
+    names_.push_back(name);
+    return drafts_ / name;
+}
+
+void OutputFolder::commit() {
+    for (const std::string& name : names_) {
+        const fs::path target = path_ / name;
+        if (std::rename((drafts_ / name).c_str(), target.c_str()) != 0) throw_file_error("write", target);
+    }
+    remove_when_done_ = false;
+}
+
+}  // namespace a2ascope
