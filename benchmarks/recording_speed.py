@@ -32,6 +32,7 @@ class Tool:
     launcher_options: Sequence[str] = ()
     # It sits inside the MPI library, so no call can go around it, and its cost is the difference between two jobs.
     built_in: bool = False
+    writes: bool = True
 
 
 @dataclass(frozen=True)
@@ -79,7 +80,7 @@ def print_call_costs(bench: Bench, tools: Sequence[Tool], calls: int) -> None:
     print_table("Added time per call, ns", ["Call", "Bare call", *names], (
         [title, f"{results[case]['no tool']['bare_ns']:.0f}", *(f"{results[case][n]['added_ns']:.0f}" for n in names)]
         for case, title in CASES.items()))
-    writers = [tool.name for tool in tools[1:] if not tool.built_in]
+    writers = [tool.name for tool in tools[1:] if tool.writes]
     print_table("Bytes on disk per rank and call", ["Call", *writers], (
         [CASES[case], *(f"{results[case][name]['bytes']:.2f}" for name in writers)] for case in ("repeating", "new")))
 
@@ -118,10 +119,13 @@ def main() -> None:
     bench = Bench(options.build.resolve(), options.mpi, options.rounds)
 
     tools = [Tool("no tool"), Tool("a2ascope", [str(bench.build / "bin" / "a2ascope"), "run"])]
+    floor = bench.build / "benchmarks" / f"libclock_floor-{options.mpi}.so"
+    tools.append(Tool("Two clock readings", ["env", f"LD_PRELOAD={floor}"], writes=False))
     if shutil.which("eztrace"):
         tools.append(Tool("EZTrace", ["eztrace", "-t", options.mpi]))
     if options.mpi == "openmpi":
-        tools.append(Tool("`pml_monitoring`", launcher_options=["--mca", "pml_monitoring_enable", "1"], built_in=True))
+        monitoring = ["--mca", "pml_monitoring_enable", "1"]
+        tools.append(Tool("`pml_monitoring`", launcher_options=monitoring, built_in=True, writes=False))
     for library in options.preload:
         if not library.is_file():
             parser.error(f"{library} is not a file")

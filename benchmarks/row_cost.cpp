@@ -37,8 +37,8 @@ std::uint64_t recognise(const Counts& counts) {
 }
 
 std::uint64_t write_down(const Counts& counts) {
-    static a2ascope::ByteWriter buffer;
-    return a2ascope::row_of_counts<int>(counts, 8, buffer).size();
+    static std::vector<char> room(a2ascope::max_row_bytes(1 << 14));
+    return static_cast<std::uint64_t>(a2ascope::put_row<int>(room.data(), counts, 8) - room.data());
 }
 
 void add(const std::string& name, std::uint64_t (*work)(const Counts&), const std::string& shape, std::size_t peers) {

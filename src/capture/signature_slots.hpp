@@ -15,7 +15,7 @@ public:
         bool is_new;  ///< The caller must define it.
     };
 
-    Found find_or_add(std::uint64_t hash) {
+    [[gnu::always_inline]] Found find_or_add(std::uint64_t hash) {
         const auto home = static_cast<std::uint8_t>(hash >> 56);
         hash |= 1;  // 0 marks a vacant slot.
         std::uint8_t slot = home;

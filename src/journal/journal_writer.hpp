@@ -34,7 +34,7 @@ public:
                   Anchor (*read_anchor)());
 
     /// Later calls, skips, members and signatures belong to this stream.
-    void select(StreamKey stream) {
+    [[gnu::always_inline]] void select(StreamKey stream) {
         if (stream != stream_) [[unlikely]]
             switch_to(stream);
     }
@@ -42,7 +42,7 @@ public:
     void skip(std::uint64_t calls) { put(log_word::make(Tag::skip, calls)); }
 
     /// Logs the call before it runs, so that its matrix is whole as soon as any rank returns from it.
-    Entry enter(std::uint8_t slot, std::uint64_t ticks) {
+    [[gnu::always_inline]] Entry enter(std::uint8_t slot, std::uint64_t ticks) {
         if (ticks - previous_start_ > log_word::max_gap) [[unlikely]]
             restart_time(ticks);
         put(log_word::call(slot, ticks - previous_start_, log_word::open_duration));
@@ -50,7 +50,7 @@ public:
         return {ticks, log_words_};
     }
     /// `duration` is in ticks, or `log_word::rejected`.
-    void leave(StreamKey stream, Entry entry, std::uint64_t duration) {
+    [[gnu::always_inline]] void leave(StreamKey stream, Entry entry, std::uint64_t duration) {
         if (entry.log_words == log_words_ && next_ != begin_ && duration < log_word::open_duration) [[likely]] {
             publish(next_[-1], log_word::with_duration(next_[-1], duration));
         } else {
@@ -75,7 +75,7 @@ public:
     void check_file() const;
 
 private:
-    void put(std::uint64_t word) {
+    [[gnu::always_inline]] void put(std::uint64_t word) {
         *next_++ = word;
         if (next_ == begin_ + extent_log_words) [[unlikely]]
             flush();

@@ -34,7 +34,7 @@ enum class BlobKind : std::uint8_t {
     module,     ///< Path and build id. Modules are numbered in order.
     stack,      ///< Its hash, then a module and an offset for each frame.
     members,    ///< The rank's position, then the stream's `Group`.
-    signature,  ///< A slot, then a `Signature`.
+    signature,  ///< A slot in one byte, then a `Signature`.
 };
 
 namespace log_word {

@@ -87,9 +87,7 @@ void CallJoiner::define(Cursor& cursor) {
     }
     const std::uint64_t balance = cursor.steps.word();
     const std::string_view bytes = cursor.steps.text();
-    ByteReader in(bytes);
-    const Signature signature = decode_signature(in);
-    const bool has_rows = signature.operation.is_all_to_all();
+    const Signature signature = decode_signature(bytes);
     const std::vector<std::uint64_t>& hashes = job_.stack_hashes;
     const auto stack = std::lower_bound(hashes.begin(), hashes.end(), signature.stack_hash);
     if (stack == hashes.end() || *stack != signature.stack_hash) throw Error("a log names a stack that it lacks");
@@ -97,8 +95,8 @@ void CallJoiner::define(Cursor& cursor) {
     member.sides[side_number - 1U] = {
         .hash = mix_well(hash_bytes(bytes), cursor.position),
         .balance = balance,
-        .send_size = has_rows ? signature.send_type_size : signature.sent,
-        .receive_size = has_rows ? signature.receive_type_size : signature.received,
+        .send_size = signature.send_size,
+        .receive_size = signature.receive_size,
         .receive_row_offset = scratch_.append(signature.receive_row),
         .receive_row_bytes = narrow<std::uint32_t>(signature.receive_row.size()),
         .send_row = writer_.add_row(signature.send_row),

@@ -92,9 +92,9 @@ const Item* Slicer::close_slice() {
 void Slicer::define(std::string_view blob) {
     ByteReader in(blob);
     steps_.number(step::define);
-    steps_.number(in.index(signature_slots));
+    steps_.number(static_cast<std::uint8_t>(in.raw(1)[0]));
     const std::string_view signature = in.rest();
-    steps_.word(balance_of(decode_signature(in), position_));
+    steps_.word(balance_of(decode_signature(signature), position_));
     steps_.text(signature);
 }
 

@@ -32,7 +32,16 @@ constexpr std::uint64_t after_step(std::uint64_t from, std::uint64_t step) {
 }
 
 /// Writes LEB128 where there is room for `max_varint_bytes`, and returns the end.
-inline char* put_varint(char* out, std::uint64_t value) {
+[[gnu::always_inline]] inline char* put_varint(char* out, std::uint64_t value) {
+    if (value >= 0x80 && value < (1U << 28)) {  // Counts and times: their lengths are too random for a loop's branch.
+        const auto bits = static_cast<std::uint32_t>(value);
+        const std::uint32_t third = bits >> 14 != 0 ? 1 : 0;
+        const std::uint32_t fourth = bits >> 21 != 0 ? 1 : 0;
+        const std::uint32_t groups = bits + (bits & ~0x7fU) + 2 * (bits & ~0x3fffU) + 4 * (bits & ~0x1fffffU);
+        const std::uint32_t bytes = groups | 0x80 | third << 15 | fourth << 23;
+        std::memcpy(out, &bytes, sizeof bytes);
+        return out + 2 + third + fourth;
+    }
     for (; value >= 0x80; value >>= 7) *out++ = static_cast<char>(value | 0x80);
     *out++ = static_cast<char>(value);
     return out;
@@ -77,14 +86,17 @@ public:
     ByteReader() = default;
     explicit ByteReader(std::string_view bytes) : next_(bytes.data()), end_(bytes.data() + bytes.size()) {}
 
-    std::uint64_t number() {
-        std::uint64_t value = 0;
-        for (unsigned shift = 0; shift < 64 && next_ != end_; shift += 7) {
-            const auto byte = static_cast<std::uint8_t>(*next_++);
-            value |= std::uint64_t{byte & 0x7fU} << shift;
-            if (byte < 0x80) return value;
+    [[gnu::always_inline]] std::uint64_t number() {
+        if (end_ - next_ >= 2) [[likely]] {
+            const std::uint64_t first = static_cast<std::uint8_t>(next_[0]);
+            const std::uint64_t second = static_cast<std::uint8_t>(next_[1]);
+            if ((first & second) < 0x80) [[likely]] {  // One byte or two, with no branch between them.
+                const std::uint64_t more = first >> 7;
+                next_ += 1 + more;
+                return (first & 0x7f) | ((second << 7) & (0 - more));
+            }
         }
-        fail();
+        return long_number();
     }
     template <class T>
     T number_as() {
@@ -118,6 +130,15 @@ public:
     bool done() const { return next_ == end_; }
 
 private:
+    [[gnu::noinline]] std::uint64_t long_number() {
+        std::uint64_t value = 0;
+        for (unsigned shift = 0; shift < 64 && next_ != end_; shift += 7) {
+            const auto byte = static_cast<std::uint8_t>(*next_++);
+            value |= std::uint64_t{byte & 0x7fU} << shift;
+            if (byte < 0x80) return value;
+        }
+        fail();
+    }
     [[noreturn, gnu::noinline]] static void fail() { throw Error("the data is malformed"); }
 
     const char* next_ = nullptr;

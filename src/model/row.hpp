@@ -24,7 +24,7 @@ struct Run {
 
 inline constexpr std::size_t max_run_bytes = 2 * max_varint_bytes;
 
-inline char* put_run(char* out, std::uint64_t value, std::uint64_t length) {
+[[gnu::always_inline]] inline char* put_run(char* out, std::uint64_t value, std::uint64_t length) {
     out = put_varint(out, value << 1 | (length > 1 ? 1 : 0));
     return length > 1 ? put_varint(out, length - 2) : out;
 }

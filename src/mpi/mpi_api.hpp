@@ -2,6 +2,7 @@
 
 #include <mpi.h>
 
+#define A2ASCOPE_INLINE [[gnu::always_inline]] inline
 #define A2ASCOPE_QUOTE(token) #token
 #define A2ASCOPE_AS_TEXT(macro) A2ASCOPE_QUOTE(macro)
 

@@ -15,15 +15,16 @@ namespace a2ascope {
 }
 
 /// `request` is null if the start failed.
-inline void after_start(Recording& recording, const JournalWriter::Pending& pending, const MPI_Request* request) {
+[[gnu::noinline]] inline void after_start(Recording& recording, const JournalWriter::Pending& pending,
+                                          const MPI_Request* request) {
     if (request == nullptr) return recording.recorder.complete(pending, log_word::rejected);
     const std::uint64_t now = read_ticks();
     recording.recorder.add_nonblocking_busy_ticks(ticks_since(pending.start_ticks, now));
     recording.recorder.attempt([&] { recording.requests.add_in_flight(*request, {pending, now}); });
 }
 
-inline void after_init(Recording& recording, Communicator& comm, const SizedCall& call, Caller caller,
-                       MPI_Request request) {
+[[gnu::noinline]] inline void after_init(Recording& recording, Communicator& comm, const SizedCall& call, Caller caller,
+                                         MPI_Request request) {
     Recorder& recorder = recording.recorder;
     recorder.attempt([&] { recording.requests.add_persistent(request, recorder.prepare(comm, call, caller)); });
 }
@@ -32,46 +33,57 @@ template <Collective collective, Form form>
 struct CollectiveHandler {
     static constexpr Operation operation{collective, form};
 
-    template <class... Arguments>
-    [[gnu::always_inline]] static int handle(auto real, Caller caller, Arguments... arguments) {
-        constexpr std::size_t last = sizeof...(Arguments) - 1;
+    [[gnu::always_inline]] static int handle(auto real, Caller caller, auto... arguments) {
         const Scope scope;
         Recording* recording = scope.recording(caller);
-        Communicator* comm = nullptr;
-        SizedCall call;
-        bool wanted = false;
-        const bool prepared = recording != nullptr && recording->recorder.attempt([&]() __attribute__((always_inline)) {
-            comm = recording->communicators.find(argument<last - static_cast<std::size_t>(form)>(arguments...));
-            // A request that is made during a pause may be started after it.
-            wanted = comm != nullptr && (form == Form::persistent || recording->recorder.wants(operation));
-            if (!wanted) return;
-            call = size_call(operation, describe(Of<collective>{}, comm->shape, arguments...), *comm,
-                             recording->type_sizes);
-        });
-        if (!prepared || comm == nullptr) return real(arguments...);
+        if (recording == nullptr) [[unlikely]]
+            return real(arguments...);
+        if constexpr (form == Form::blocking) {
+            return record(*recording, real, caller, arguments...);
+        } else {
+            return record_out_of_line(*recording, real, caller, arguments...);
+        }
+    }
 
-        if (!wanted) {  // It keeps its number, so that later calls line up with those of ranks that record this one.
-            ++comm->stream.skipped;
+private:
+    /// One copy for the MPI_ and the PMPI_ name.
+    [[gnu::noinline]] static int record_out_of_line(Recording& recording, auto real, Caller caller, auto... arguments) {
+        return record(recording, real, caller, arguments...);
+    }
+
+    [[gnu::always_inline]] static int record(Recording& recording, auto real, Caller caller, auto... arguments) {
+        constexpr std::size_t last = sizeof...(arguments) - 1;
+        Recorder& recorder = recording.recorder;
+        Communicator* comm = recording.find(argument<last - static_cast<std::size_t>(form)>(arguments...));
+        if (comm == nullptr) [[unlikely]]
+            return real(arguments...);
+
+        // A persistent request that is made during a pause may be started after it.
+        if (form != Form::persistent && !recorder.wants(operation)) [[unlikely]] {
+            ++comm->stream.skipped;  // So that later calls line up with those of ranks that record this one.
             const int error = real(arguments...);
             if (error != MPI_SUCCESS && is_rejection(error)) --comm->stream.skipped;
             return error;
         }
-        Recorder& recorder = recording->recorder;
+
+        // Not const: GCC keeps a const struct in memory.
+        SizedCall call =
+            size_call(operation, describe(Of<collective>{}, comm->shape, arguments...), *comm, recording.type_sizes);
         if constexpr (form == Form::blocking) {
             const StreamKey stream = comm->stream.key;
-            const auto entry = recorder.enter(*comm, call, caller);
+            const JournalWriter::Entry entry = recorder.enter(*comm, call, caller);
             const int error = real(arguments...);
-            if (entry) recorder.leave(stream, *entry, error != MPI_SUCCESS && is_rejection(error));
+            recorder.leave(stream, entry, error != MPI_SUCCESS && is_rejection(error));
             return error;
         } else if constexpr (form == Form::nonblocking) {
             const auto pending = recorder.start(*comm, call, caller);
             const int error = real(arguments...);
             if (pending)
-                after_start(*recording, *pending, error == MPI_SUCCESS ? argument<last>(arguments...) : nullptr);
+                after_start(recording, *pending, error == MPI_SUCCESS ? argument<last>(arguments...) : nullptr);
             return error;
         } else {
             const int error = real(arguments...);
-            if (error == MPI_SUCCESS) after_init(*recording, *comm, call, caller, *argument<last>(arguments...));
+            if (error == MPI_SUCCESS) after_init(recording, *comm, call, caller, *argument<last>(arguments...));
             return error;
         }
     }

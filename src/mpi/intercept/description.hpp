@@ -10,15 +10,16 @@ namespace a2ascope {
 /// it.
 struct Blocks {
     std::uint32_t peers = 0;
-    bool large_counts = false;     ///< `counts` holds MPI_Count, not int.
-    const void* counts = nullptr;  ///< Null if every block has `count` elements.
+    std::uint32_t count_bytes = 0;  ///< The size of each of `counts`: that of int or of MPI_Count.
+    const void* counts = nullptr;   ///< Null if every block has `count` elements.
     MPI_Count count = 0;
     const MPI_Datatype* types = nullptr;  ///< Null if every block is of `type`.
     MPI_Datatype type = MPI_DATATYPE_NULL;
 
-    MPI_Count count_of(std::uint32_t peer) const {
+    [[gnu::always_inline]] MPI_Count count_of(std::uint32_t peer) const {
         if (counts == nullptr) return count;
-        return large_counts ? static_cast<const MPI_Count*>(counts)[peer] : static_cast<const int*>(counts)[peer];
+        return count_bytes != sizeof(int) ? static_cast<const MPI_Count*>(counts)[peer]
+                                          : static_cast<const int*>(counts)[peer];
     }
 };
 

@@ -20,7 +20,7 @@ public:
     bool outermost() const { return outermost_; }
 
     /// Null unless this is the application's own call and there is a journal.
-    Recording* recording(Caller caller) const {
+    [[gnu::always_inline]] Recording* recording(Caller caller) const {
         Recording* recording = current_recording.load(std::memory_order_acquire);
         const bool counts =
             outermost_ && recording != nullptr && recording->callers.is_application(caller.return_address);
@@ -32,7 +32,7 @@ private:
 };
 
 template <std::size_t index, class... Arguments>
-auto argument(Arguments... arguments) {
+A2ASCOPE_INLINE auto argument(Arguments... arguments) {
     return std::get<index>(std::tuple(arguments...));
 }
 

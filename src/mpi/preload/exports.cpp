@@ -36,7 +36,7 @@ void bind_targets() {
 }
 
 template <class... Words>
-[[gnu::always_inline]] inline int jump(AnyFunction target, Words... words) {
+A2ASCOPE_INLINE int jump(AnyFunction target, Words... words) {
     return reinterpret_cast<int (*)(Words...)>(target)(words...);
 }
 
@@ -49,7 +49,7 @@ template <Entry entry, class... Words>
 
 /// Compiles to a tail call, so the recorder sees the application's own return address.
 template <Entry entry, class... Words>
-[[gnu::always_inline]] inline int forward(Words... words) {
+A2ASCOPE_INLINE int forward(Words... words) {
     const AnyFunction target = __atomic_load_n(&targets[entry], __ATOMIC_ACQUIRE);
     return target != nullptr ? jump(target, words...) : first_call<entry>(words...);
 }

@@ -34,6 +34,10 @@ Communicator* Communicators::look_up(MPI_Comm comm) {
     if (!state->shape.is_inter) state->neighbors = query_neighbors(comm, state->shape.rank);
     state->shape.sources = static_cast<std::uint32_t>(state->neighbors.sources.size());
     state->shape.destinations = static_cast<std::uint32_t>(state->neighbors.destinations.size());
+    state->send_bytes =
+        std::make_unique_for_overwrite<MPI_Count[]>(std::max(state->shape.peers, state->shape.destinations));
+    state->receive_bytes =
+        std::make_unique_for_overwrite<MPI_Count[]>(std::max(state->shape.peers, state->shape.sources));
 
     std::unique_lock lock(mutex_);
     const auto [entry, is_unknown] = lineages_.try_emplace(comm);

@@ -27,8 +27,9 @@ struct Communicator {
     Stream stream;
     Neighbors neighbors;
     std::uint64_t persistent_requests = 0;
-    std::vector<MPI_Count> send_bytes;  ///< Room for the blocks of calls that have a type for each peer.
-    std::vector<MPI_Count> receive_bytes;
+    /// For the blocks of calls that have a type for each peer. Untouched, and so without memory, until there is one.
+    std::unique_ptr<MPI_Count[]> send_bytes;
+    std::unique_ptr<MPI_Count[]> receive_bytes;
     SignatureSlots slots;
 };
 
@@ -43,7 +44,7 @@ public:
     explicit Communicators(MPI_Group world);
 
     /// Null if `comm` is not valid.
-    Communicator* find(MPI_Comm comm) {
+    [[gnu::always_inline]] Communicator* find(MPI_Comm comm) {
         Communicator* const* known = cache_.find(comm);
         return known != nullptr ? *known : look_up(comm);
     }
@@ -62,7 +63,7 @@ private:
         std::unique_ptr<Communicator> state;  // Made at first use, which many communicators never see.
     };
 
-    Communicator* look_up(MPI_Comm comm);
+    [[gnu::noinline]] Communicator* look_up(MPI_Comm comm);
     std::uint64_t next_orphan_id(const Members& members, std::uint64_t tag);
     void watch(MPI_Comm comm);
     void forget(MPI_Comm comm);

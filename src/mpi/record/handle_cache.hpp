@@ -12,7 +12,7 @@ namespace a2ascope {
 template <class Handle, class Value>
 class HandleCache {
 public:
-    const Value* find(Handle handle) const {
+    [[gnu::always_inline]] const Value* find(Handle handle) const {
         const Entry& entry = entries_[index_of(handle)];
         return entry.key.load(std::memory_order_acquire) == key_of(handle) ? &entry.value : nullptr;
     }

@@ -11,18 +11,20 @@ class OptionalLock {
 public:
     explicit OptionalLock(bool needed) : needed_(needed) {}
 
-    bool needed() const { return needed_; }
-
-    void lock() {
-        while (needed_ && held_.exchange(true, std::memory_order_acquire)) {
-            for (int spins = 0; held_.load(std::memory_order_relaxed); ++spins) {
-                if (spins > 200) sched_yield();  // The holder is writing to disk, or has lost its core.
-            }
-        }
+    [[gnu::always_inline]] void lock() {
+        if (needed_ && held_.exchange(true, std::memory_order_acquire)) [[unlikely]]
+            wait();
     }
-    void unlock() { held_.store(false, std::memory_order_release); }
+    [[gnu::always_inline]] void unlock() { held_.store(false, std::memory_order_release); }
 
 private:
+    [[gnu::noinline]] void wait() {
+        for (unsigned spins = 0;
+             held_.load(std::memory_order_relaxed) || held_.exchange(true, std::memory_order_acquire); ++spins) {
+            if (spins > 200) sched_yield();  // The holder is writing to disk, or has lost its core.
+        }
+    }
+
     bool needed_;
     std::atomic<bool> held_{false};
 };

@@ -10,49 +10,13 @@ Recorder::Recorder(JournalWriter& journal, Settings settings)
       stacks_([this](std::span<const std::uintptr_t> addresses) { return stack_log_.add(addresses); }),
       encoder_(settings_.rank) {}
 
-template <class Work>
-[[gnu::always_inline]] inline void Recorder::write(Work&& work) noexcept {
-    const std::lock_guard lock(lock_);
-    if (state_.load(std::memory_order_relaxed) == State::ended) return;
-    try {
-        work();
-    } catch (const std::exception& failure) {
-        close(RankState::gave_up);  // Before the lock is free, as nothing more may be logged.
-        settings_.on_failure(failure.what());
-    }
+void Recorder::catch_up(Stream& stream) {
+    if (!std::exchange(stream.in_journal, true)) journal_.put_blob(BlobKind::members, stream.members->blob);
+    if (stream.skipped != 0) journal_.skip(std::exchange(stream.skipped, 0));
 }
 
-[[gnu::always_inline]] inline void Recorder::select(Stream& stream) {
-    journal_.select(stream.key);
-    if (!stream.in_journal) [[unlikely]] {
-        journal_.put_blob(BlobKind::members, stream.members->blob);
-        stream.in_journal = true;
-    }
-    if (stream.skipped != 0) [[unlikely]]
-        journal_.skip(std::exchange(stream.skipped, 0));
-}
-
-[[gnu::always_inline]] inline std::uint8_t Recorder::slot_for(Communicator& comm, const SizedCall& call,
-                                                              Caller caller) {
-    const std::uint64_t stack_hash = stacks_.identify(caller);
-    select(comm.stream);
-    const auto [slot, is_new] = comm.slots.find_or_add(call.hash() ^ stack_hash);
-    if (is_new) journal_.put_blob(BlobKind::signature, encoder_.encode(slot, call, comm, stack_hash));
-    return slot;
-}
-
-std::optional<JournalWriter::Entry> Recorder::enter(Communicator& comm, const SizedCall& call, Caller caller) noexcept {
-    std::optional<JournalWriter::Entry> entry;
-    write([&] {
-        const std::uint8_t slot = slot_for(comm, call, caller);
-        entry = journal_.enter(slot, read_ticks());
-    });
-    return entry;
-}
-
-void Recorder::leave(StreamKey stream, JournalWriter::Entry entry, bool rejected) noexcept {
-    const std::uint64_t duration = rejected ? log_word::rejected : ticks_since(entry.start_ticks, read_ticks());
-    write([&] { journal_.leave(stream, entry, duration); });
+void Recorder::define(std::uint8_t slot, const SizedCall& call, const Communicator& comm, std::uint64_t stack_hash) {
+    journal_.put_blob(BlobKind::signature, encoder_.encode(slot, call, comm, stack_hash));
 }
 
 std::optional<JournalWriter::Pending> Recorder::start(Communicator& comm, const SizedCall& call,
@@ -105,7 +69,12 @@ void Recorder::finish() noexcept {
 }
 
 void Recorder::give_up(const char* cause) noexcept {
-    write([&] { throw Error(cause); });
+    write([&] { fail(cause); });
+}
+
+void Recorder::fail(const char* cause) noexcept {
+    close(RankState::gave_up);
+    settings_.on_failure(cause);
 }
 
 void Recorder::close(RankState state) noexcept {

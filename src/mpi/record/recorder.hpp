@@ -51,11 +51,24 @@ public:
     }
 
     bool recording() const { return state_.load(std::memory_order_relaxed) == State::recording; }
-    bool wants(Operation operation) const { return recording() && settings_.operations[operation.index()]; }
+    [[gnu::always_inline]] bool wants(Operation operation) const {
+        return recording() && settings_.operations[operation.index()];
+    }
     bool threaded() const { return settings_.threaded; }
 
-    std::optional<JournalWriter::Entry> enter(Communicator& comm, const SizedCall& call, Caller caller) noexcept;
-    void leave(StreamKey stream, JournalWriter::Entry entry, bool rejected) noexcept;
+    [[gnu::always_inline]] JournalWriter::Entry enter(Communicator& comm, const SizedCall& call,
+                                                      Caller caller) noexcept {
+        JournalWriter::Entry entry{};
+        write([&]() __attribute__((always_inline)) {
+            const std::uint8_t slot = slot_for(comm, call, caller);
+            entry = journal_.enter(slot, read_ticks());
+        });
+        return entry;
+    }
+    [[gnu::always_inline]] void leave(StreamKey stream, JournalWriter::Entry entry, bool rejected) noexcept {
+        const std::uint64_t duration = rejected ? log_word::rejected : ticks_since(entry.start_ticks, read_ticks());
+        write([&]() __attribute__((always_inline)) { journal_.leave(stream, entry, duration); });
+    }
 
     std::optional<JournalWriter::Pending> start(Communicator& comm, const SizedCall& call, Caller caller) noexcept;
     std::optional<JournalWriter::Pending> start(PersistentCollective& collective) noexcept;
@@ -81,9 +94,37 @@ private:
 
     /// Runs `work` under the lock, unless the journal is closed.
     template <class Work>
-    void write(Work&& work) noexcept;
-    void select(Stream& stream);
-    std::uint8_t slot_for(Communicator& comm, const SizedCall& call, Caller caller);
+    [[gnu::always_inline]] void write(Work&& work) noexcept {
+        lock_.lock();
+        try {
+            if (state_.load(std::memory_order_relaxed) != State::ended) [[likely]]
+                work();
+        } catch (const std::exception& failure) {
+            fail(failure.what());
+        }
+        lock_.unlock();
+    }
+
+    [[gnu::always_inline]] std::uint8_t slot_for(Communicator& comm, const SizedCall& call, Caller caller) {
+        const std::uint64_t hash = call.hash();
+        const std::uint64_t stack_hash = stacks_.identify(caller);
+        select(comm.stream);
+        const auto [slot, is_new] = comm.slots.find_or_add(hash ^ stack_hash);
+        if (is_new) define(slot, SizedCall(call), comm, stack_hash);
+        return slot;
+    }
+
+    [[gnu::always_inline]] void select(Stream& stream) {
+        journal_.select(stream.key);
+        if (!stream.in_journal || stream.skipped != 0) [[unlikely]]
+            catch_up(stream);
+    }
+
+    [[gnu::noinline]] void catch_up(Stream& stream);
+    [[gnu::noinline]] void define(std::uint8_t slot, const SizedCall& call, const Communicator& comm,
+                                  std::uint64_t stack_hash);
+    /// Under the lock, as nothing more may be logged.
+    [[gnu::noinline]] void fail(const char* cause) noexcept;
     void give_up(const char* cause) noexcept;
     void close(RankState state) noexcept;
 

@@ -15,6 +15,13 @@ struct Recording {
     Recording(JournalWriter& journal, Recorder::Settings settings, MPI_Group world)
         : recorder(journal, std::move(settings)), communicators(world) {}
 
+    /// Null if `handle` is not valid, or recording has failed.
+    [[gnu::always_inline]] Communicator* find(MPI_Comm handle) noexcept {
+        Communicator* comm = nullptr;
+        recorder.attempt([&]() __attribute__((always_inline)) { comm = communicators.find(handle); });
+        return comm;
+    }
+
     Recorder recorder;
     CallerFilter callers;
     Requests requests{recorder};

@@ -5,79 +5,76 @@
 namespace a2ascope {
 namespace {
 
-std::uint64_t total_bytes(const SizedBlocks& blocks) {
-    if (blocks.counts == nullptr) return blocks.bytes_of(0) * blocks.peers;
+std::uint64_t total_bytes(const SizedBlocks& sized) {
+    if (sized.blocks.counts == nullptr) return sized.bytes_of(0) * sized.blocks.peers;
     std::uint64_t total = 0;
-    for (std::uint32_t peer = 0; peer < blocks.peers; ++peer) total += blocks.bytes_of(peer);
+    for (std::uint32_t peer = 0; peer < sized.blocks.peers; ++peer) total += sized.bytes_of(peer);
     return total;
+}
+
+char* put_copy(char* out, Row row) {
+    return std::copy(row.begin(), row.end(), out);
 }
 
 }  // namespace
 
-SizedBlocks size_each_block(const Blocks& blocks, TypeSizes& sizes, std::vector<MPI_Count>& bytes) {
-    bytes.resize(blocks.peers);
+SizedBlocks size_each_block(Blocks blocks, TypeSizes& sizes, MPI_Count* room) {
     for (std::uint32_t peer = 0; peer < blocks.peers; ++peer) {
         const MPI_Count count = blocks.count_of(peer);
-        bytes[peer] = count > 0 ? count * static_cast<MPI_Count>(sizes.of(blocks.types[peer])) : 0;
+        room[peer] = count > 0 ? count * static_cast<MPI_Count>(sizes.of(blocks.types[peer])) : 0;
     }
-    return {{.peers = blocks.peers, .large_counts = true, .counts = bytes.data()}, 1};
+    return {{.peers = blocks.peers, .count_bytes = sizeof(MPI_Count), .counts = room}, 1};
 }
 
-Row SignatureEncoder::row_for_peers(const SizedBlocks& blocks, const Members& members, RowRoom& room) {
+A2ASCOPE_INLINE char* SignatureEncoder::put_peers_row(char* out, const SizedBlocks& sized, const Members& members) {
+    const Blocks& blocks = sized.blocks;
     const bool in_order = members.peers_at_positions.empty();
     if (in_order && blocks.counts != nullptr) {
-        if (!blocks.large_counts) {
-            return row_of_counts<int>({static_cast<const int*>(blocks.counts), blocks.peers}, blocks.type_size,
-                                      room.bytes);
-        }
-        return row_of_counts<MPI_Count>({static_cast<const MPI_Count*>(blocks.counts), blocks.peers}, blocks.type_size,
-                                        room.bytes);
+        return blocks.count_bytes != sizeof(int)
+                   ? put_row<MPI_Count>(out, {static_cast<const MPI_Count*>(blocks.counts), blocks.peers},
+                                        sized.type_size)
+                   : put_row<int>(out, {static_cast<const int*>(blocks.counts), blocks.peers}, sized.type_size);
     }
-    room.builder.clear();
-    if (in_order) room.builder.append(blocks.bytes_of(0), blocks.peers);
+    builder_.clear();
+    if (in_order) builder_.append(sized.bytes_of(0), blocks.peers);
     for (const std::uint32_t peer : members.peers_at_positions)
-        room.builder.append(peer == no_id ? 0 : blocks.bytes_of(peer));
-    return room.builder.finish();
+        builder_.append(peer == no_id ? 0 : sized.bytes_of(peer));
+    return put_copy(out, builder_.finish());
 }
 
-Row SignatureEncoder::row_for_neighbors(const SizedBlocks& blocks, const std::vector<int>& neighbors,
-                                        const Members& members, RowRoom& room) {
-    room.cells.clear();
-    for (std::uint32_t block = 0; block < blocks.peers; ++block) {
+char* SignatureEncoder::put_neighbors_row(char* out, const SizedBlocks& sized, const std::vector<int>& neighbors,
+                                          const Members& members) {
+    cells_.clear();
+    for (std::uint32_t block = 0; block < sized.blocks.peers; ++block) {
         if (neighbors[block] < 0) continue;
         const std::uint32_t position = members.positions_of_peers[static_cast<std::size_t>(neighbors[block])];
-        if (position != no_id) room.cells.push_back({position, blocks.bytes_of(block)});
+        if (position != no_id) cells_.push_back({position, sized.bytes_of(block)});
     }
-    return row_of_cells(room.cells, room.builder);
+    return put_copy(out, row_of_cells(cells_, builder_));
 }
 
 std::string_view SignatureEncoder::encode(std::uint8_t slot, const SizedCall& call, const Communicator& comm,
                                           std::uint64_t stack_hash) {
     const Members& members = *comm.stream.members;
-    Signature signature;
-    signature.operation = call.operation;
-    signature.stack_hash = stack_hash;
+    const bool has_rows = call.operation.is_all_to_all();
+    Signature signature{call.operation, call.root == MPI_ROOT ? own_rank_ : no_id, stack_hash,
+                        has_rows ? call.send.type_size : total_bytes(call.send),
+                        has_rows ? call.receive.type_size : total_bytes(call.receive)};
     const auto root = static_cast<std::size_t>(call.root);
     if (root < members.ranks_of_peers.size()) signature.root = members.ranks_of_peers[root];
-    if (call.root == MPI_ROOT) signature.root = own_rank_;
 
-    if (!call.operation.is_all_to_all()) {
-        signature.sent = total_bytes(call.send);
-        signature.received = total_bytes(call.receive);
-    } else if (call.operation.is_neighborhood()) {
-        signature.send_row = row_for_neighbors(call.send, comm.neighbors.destinations, members, send_room_);
-        signature.receive_row = row_for_neighbors(call.receive, comm.neighbors.sources, members, receive_room_);
-    } else {
-        signature.send_row = row_for_peers(call.send, members, send_room_);
-        signature.receive_row = row_for_peers(call.receive, members, receive_room_);
-    }
-    signature.send_type_size = call.send.type_size;
-    signature.receive_type_size = call.receive.type_size;
-
-    blob_.clear();
-    blob_.number(slot);
-    a2ascope::encode(signature, blob_);
-    return blob_.view();
+    const auto put = [&](const SizedBlocks& sized, const std::vector<int>& neighbors) {
+        return [&](char* out) __attribute__((always_inline)) {
+            return call.operation.is_neighborhood() ? put_neighbors_row(out, sized, neighbors, members)
+                                                    : put_peers_row(out, sized, members);
+        };
+    };
+    const std::size_t positions = std::max<std::size_t>(comm.shape.peers, members.peers_at_positions.size());
+    char* const blob = blob_.room(1 + max_signature_head_bytes + (has_rows ? 2 * max_row_bytes(positions) : 0));
+    blob[0] = static_cast<char>(slot);
+    const char* end = put_signature(blob + 1, signature, put(call.send, comm.neighbors.destinations),
+                                    put(call.receive, comm.neighbors.sources));
+    return {blob, static_cast<std::size_t>(end - blob)};
 }
 
 }  // namespace a2ascope

@@ -11,42 +11,48 @@
 
 namespace a2ascope {
 
-/// `Blocks` with its datatypes turned into sizes: block i has `count_of(i)` × `type_size` bytes.
-struct SizedBlocks : Blocks {
+// What is marked always_inline is on the path of every repeated call. Inlined, a call's description never leaves the
+// registers and most of its fields are constants; for that, no function that is not inlined may see its address.
+
+/// Block i has `blocks.count_of(i)` × `type_size` bytes.
+struct SizedBlocks {
+    Blocks blocks;
     std::uint64_t type_size = 0;
 
     std::uint64_t bytes_of(std::uint32_t peer) const {
-        return static_cast<std::uint64_t>(std::max<MPI_Count>(count_of(peer), 0)) * type_size;
+        return static_cast<std::uint64_t>(std::max<MPI_Count>(blocks.count_of(peer), 0)) * type_size;
     }
-    std::uint64_t hash() const {
-        if (counts == nullptr) return mix(static_cast<std::uint64_t>(count), type_size + (std::uint64_t{peers} << 40));
-        return mix(hash_counts(counts, peers * (large_counts ? sizeof(MPI_Count) : sizeof(int))), type_size);
+    [[gnu::always_inline]] std::uint64_t hash() const {
+        if (blocks.counts == nullptr) return mix(static_cast<std::uint64_t>(blocks.count), type_size);
+        return hash_counts(blocks.counts, std::size_t{blocks.peers} * blocks.count_bytes) +
+               spread(16 * type_size + blocks.count_bytes);
     }
 };
 
 /// A call with everything that needs the MPI library worked out.
 struct SizedCall {
     Operation operation;
-    int root;
+    int root = MPI_PROC_NULL;
     SizedBlocks send;
     SizedBlocks receive;
 
     /// Stands for the signature within its communicator. Equal hashes are taken for equal signatures.
-    std::uint64_t hash() const {
+    [[gnu::always_inline]] std::uint64_t hash() const {
         return mix(send.hash() + (std::uint64_t{static_cast<unsigned>(root)} << 8 | operation.index()), receive.hash());
     }
 };
 
-SizedBlocks size_each_block(const Blocks& blocks, TypeSizes& sizes, std::vector<MPI_Count>& bytes);
+[[gnu::noinline]] SizedBlocks size_each_block(Blocks blocks, TypeSizes& sizes, MPI_Count* room);
 
-[[gnu::always_inline]] inline SizedCall size_call(Operation operation, const Description& call, Communicator& comm,
-                                                  TypeSizes& sizes) {
-    const auto sized = [&](const Blocks& blocks, std::vector<MPI_Count>& room) -> SizedBlocks {
-        if (blocks.types != nullptr) return size_each_block(blocks, sizes, room);
-        const bool is_empty = blocks.peers == 0 || (blocks.counts == nullptr && blocks.count <= 0);
-        return {blocks, is_empty ? 0 : sizes.of(blocks.type)};
-    };
-    return {operation, call.root, sized(call.send, comm.send_bytes), sized(call.receive, comm.receive_bytes)};
+A2ASCOPE_INLINE SizedBlocks size_blocks(Blocks blocks, TypeSizes& sizes, MPI_Count* room) {
+    if (blocks.types != nullptr) return size_each_block(blocks, sizes, room);
+    const bool is_empty = blocks.peers == 0 || (blocks.counts == nullptr && blocks.count <= 0);
+    return {blocks, is_empty ? 0 : sizes.of(blocks.type)};
+}
+
+A2ASCOPE_INLINE SizedCall size_call(Operation operation, Description call, Communicator& comm, TypeSizes& sizes) {
+    return {operation, call.root, size_blocks(call.send, sizes, comm.send_bytes.get()),
+            size_blocks(call.receive, sizes, comm.receive_bytes.get())};
 }
 
 /// Writes a call down as a `BlobKind::signature`, with its rows by position.
@@ -59,20 +65,14 @@ public:
                             std::uint64_t stack_hash);
 
 private:
-    struct RowRoom {
-        ByteWriter bytes;
-        RowBuilder builder;
-        std::vector<Cell> cells;
-    };
-
-    static Row row_for_peers(const SizedBlocks& blocks, const Members& members, RowRoom& room);
-    static Row row_for_neighbors(const SizedBlocks& blocks, const std::vector<int>& neighbors, const Members& members,
-                                 RowRoom& room);
+    char* put_peers_row(char* out, const SizedBlocks& sized, const Members& members);
+    char* put_neighbors_row(char* out, const SizedBlocks& sized, const std::vector<int>& neighbors,
+                            const Members& members);
 
     Rank own_rank_;
-    RowRoom send_room_;
-    RowRoom receive_room_;
     ByteWriter blob_;
+    RowBuilder builder_;
+    std::vector<Cell> cells_;
 };
 
 }  // namespace a2ascope

@@ -13,13 +13,13 @@ public:
     TypeSizes();
 
     /// 0 for a type that is not valid.
-    std::uint64_t of(MPI_Datatype type) {
+    [[gnu::always_inline]] std::uint64_t of(MPI_Datatype type) {
         const std::uint64_t* size = cache_.find(type);
         return size != nullptr ? *size : ask(type);
     }
 
 private:
-    std::uint64_t ask(MPI_Datatype type);
+    [[gnu::noinline]] std::uint64_t ask(MPI_Datatype type);
 
     HandleCache<MPI_Datatype, std::uint64_t> cache_;
     int key_ = MPI_KEYVAL_INVALID;

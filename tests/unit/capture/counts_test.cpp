@@ -13,7 +13,7 @@ namespace {
 TEST(Counts, BecomeTheRowOfTheirBytes) {
     EXPECT_TRUE(rc::check([] {
         const auto run =
-            rc::gen::pair(rc::gen::element(-1, 0, 0, 1, 7, 2000, INT32_MAX), rc::gen::element(1, 1, 2, 17, 70));
+            rc::gen::pair(rc::gen::element(-1, 0, 0, 1, 7, 2000, INT32_MAX), rc::gen::element(1, 1, 2, 17, 70, 600));
         const auto type_size = *rc::gen::element<std::uint64_t>(0U, 1U, 8U, 1U << 20);
         std::vector<int> counts;
         RowBuilder expected;
@@ -22,10 +22,10 @@ TEST(Counts, BecomeTheRowOfTheirBytes) {
             expected.append(static_cast<std::uint64_t>(std::max(count, 0)) * type_size, static_cast<unsigned>(length));
         }
         const std::string row(expected.finish());
-        ByteWriter buffer;
-        RC_ASSERT(std::string(row_of_counts<int>(counts, type_size, buffer)) == row);
+        std::string room(max_row_bytes(counts.size()), ' ');
+        RC_ASSERT(std::string(room.data(), put_row<int>(room.data(), counts, type_size)) == row);
         const std::vector<long> large(counts.begin(), counts.end());
-        RC_ASSERT(std::string(row_of_counts<long>(large, type_size, buffer)) == row);
+        RC_ASSERT(std::string(room.data(), put_row<long>(room.data(), large, type_size)) == row);
     }));
 }
 

@@ -78,9 +78,13 @@ public:
             receive_row.append(expected[peer][position]);
         }
         blob.clear();
-        blob.number(slot);
-        encode(Signature{{Collective::alltoallv}, no_id, stack_hash, 1, 1, send_row.finish(), receive_row.finish()},
-               blob);
+        blob.raw(bytes_of(slot));
+        const auto copy_of = [](Row row) {
+            return [row](char* out) { return std::copy(row.begin(), row.end(), out); };
+        };
+        blob.commit(put_signature(blob.room(max_signature_head_bytes + 2 * ranks.size() * max_run_bytes),
+                                  {{Collective::alltoallv}, no_id, stack_hash, 1, 1}, copy_of(send_row.finish()),
+                                  copy_of(receive_row.finish())));
         if (std::exchange(slots->second[slot], blob.view()) != blob.view())
             writer.put_blob(BlobKind::signature, blob.view());
         return writer;

@@ -48,6 +48,22 @@ TEST(Row, IsTheSameFromCellsInAnyOrder) {
     }));
 }
 
+TEST(Varint, IsLeb128AtEveryLength) {
+    for (unsigned bits = 0; bits < 64; ++bits) {
+        for (const std::uint64_t value : {(1ULL << bits) - 1, 1ULL << bits, 0xa5c3f0961e2d4b87ULL >> bits}) {
+            std::string expected;
+            for (std::uint64_t rest = value; expected.empty() || rest != 0; rest /= 128) {
+                expected += static_cast<char>(rest % 128 + (rest >= 128 ? 128 : 0));
+            }
+            ByteWriter out;
+            out.number(value);
+            EXPECT_EQ(out.view(), expected);
+            EXPECT_EQ(ByteReader(expected).number(), value);
+            EXPECT_EQ(ByteReader(expected + "\xff").number(), value);
+        }
+    }
+}
+
 TEST(ByteReader, RefusesToReadPastTheEnd) {
     EXPECT_THROW(ByteReader("\x80").number(), Error);
     EXPECT_THROW(ByteReader("\x05"
