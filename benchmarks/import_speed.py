@@ -23,7 +23,7 @@ Matrix = Callable[[int, int], dict[int, int]]  # From a call and a rank to its n
 @dataclass(frozen=True)
 class Cost:
     seconds: float
-    peak_bytes: int
+    peak_bytes: int  # Never less than this script's own, which Linux counts for the child until it execs.
 
 
 def run(command: Sequence[object]) -> Cost:
@@ -133,7 +133,7 @@ def main() -> None:
                 print(compare_with_xz(a2ascope, folder, scratch, arguments.rounds), flush=True)
             print()
 
-        print("| Generated set | Size | Import | Speed | Peak memory | `xz -1` |\n" + "|---" * 6 + "|")
+        print("| Generated set | Size | Import | Speed | Memory, at most | `xz -1` |\n" + "|---" * 6 + "|")
         sets = {
             f"1,280 ranks, {NEIGHBOURS} partners each, 8 patterns": write_count_set(scratch / "a", 1280, 8, NEIGHBOURS),
             f"4,096 ranks, {NEIGHBOURS} partners each, 2 patterns": write_count_set(scratch / "b", 4096, 2, NEIGHBOURS),

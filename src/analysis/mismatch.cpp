@@ -10,14 +10,6 @@ namespace {
 // a key for each receiver, which both matrices give a run at a time; only a sender whose two differ is looked at.
 using Fingerprints = std::vector<std::uint64_t>;
 
-std::vector<std::uint64_t> receiver_keys(const std::vector<bool>& recorded) {
-    std::vector<std::uint64_t> keys(recorded.size());
-    for (std::size_t receiver = 0; receiver < keys.size(); ++receiver) {
-        if (recorded[receiver]) keys[receiver] = mix_well(receiver, keys.size()) | 1;
-    }
-    return keys;
-}
-
 Fingerprints fingerprints_as_sent(const Profile& profile, const Matrix& sent, const std::vector<std::uint64_t>& keys) {
     std::vector<std::uint64_t> keys_before(keys.size() + 1);
     std::partial_sum(keys.begin(), keys.end(), keys_before.begin() + 1);
@@ -49,7 +41,6 @@ Fingerprints fingerprints_as_expected(const Profile& profile, const Matrix& expe
         });
     }
     std::partial_sum(steps.begin(), steps.end(), steps.begin());
-    steps.pop_back();
     return steps;
 }
 
@@ -64,12 +55,6 @@ std::vector<bool> recorded_positions(const Profile& profile, const CallKind& kin
     return recorded;
 }
 
-bool is_transposed(const Profile& profile, MatrixId sent, MatrixId expected) {
-    const std::vector<std::uint64_t> keys = receiver_keys(std::vector(profile.matrix(sent).rows.size(), true));
-    return fingerprints_as_sent(profile, profile.matrix(sent), keys) ==
-           fingerprints_as_expected(profile, profile.matrix(expected), keys);
-}
-
 std::optional<MismatchedPair> first_mismatch(const Profile& profile, const CallKind& kind) {
     if (kind.pattern == no_id || kind.expected == no_id) return std::nullopt;
     const Matrix sent = profile.matrix(kind.pattern);
@@ -78,7 +63,10 @@ std::optional<MismatchedPair> first_mismatch(const Profile& profile, const CallK
     const std::size_t size = recorded.size();
     if (sent.rows.size() != size || expected.rows.size() != size) return std::nullopt;
 
-    const std::vector<std::uint64_t> keys = receiver_keys(recorded);
+    std::vector<std::uint64_t> keys(size);
+    for (std::size_t receiver = 0; receiver < size; ++receiver) {
+        if (recorded[receiver]) keys[receiver] = mix_well(receiver, size) | 1;
+    }
     const Fingerprints as_sent = fingerprints_as_sent(profile, sent, keys);
     const Fingerprints as_expected = fingerprints_as_expected(profile, expected, keys);
 

@@ -20,9 +20,6 @@ struct MismatchedPair {
 /// By position, whether each rank of the group recorded these calls.
 std::vector<bool> recorded_positions(const Profile& profile, const CallKind& kind);
 
-/// Whether every receiver expects what it is sent. Takes time in proportion to the runs, not the cells.
-bool is_transposed(const Profile& profile, MatrixId sent, MatrixId expected);
-
 /// The pair with the lowest sender, then receiver, that disagrees on its bytes. Ranks that did not record the call
 /// disagree with nobody.
 std::optional<MismatchedPair> first_mismatch(const Profile& profile, const CallKind& kind);

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "analysis/mismatch.hpp"
 #include "analysis/world_matrix.hpp"
 
 namespace a2ascope::importing {
@@ -73,7 +72,7 @@ void CommunicatorWriter::add_counts(const Stretch& stretch, CallKind& kind) {
     kind.receive_type_sizes = add_type_sizes(stretch.received);
     if (stretch.sent != nullptr) {
         kind.pattern = add_matrix(stretch.sent->matrix);
-        if (stretch.received != nullptr && !is_transposed(tables_, stretch.sent->matrix, stretch.received->matrix)) {
+        if (stretch.received != nullptr && stretch.received->fingerprint != stretch.sent->fingerprint) {
             kind.expected = add_matrix(stretch.received->matrix);
         }
     } else if (stretch.received != nullptr) {
@@ -82,8 +81,9 @@ void CommunicatorWriter::add_counts(const Stretch& stretch, CallKind& kind) {
 }
 
 std::uint32_t CommunicatorWriter::kind_of(const Stretch& stretch) {
-    const CountBlock sent = stretch.sent != nullptr ? *stretch.sent : CountBlock{};
-    const CountBlock received = stretch.received != nullptr ? *stretch.received : CountBlock{};
+    static const CountBlock none;
+    const CountBlock& sent = stretch.sent != nullptr ? *stretch.sent : none;
+    const CountBlock& received = stretch.received != nullptr ? *stretch.received : none;
     const std::uint32_t stack_number = stretch.trace != nullptr ? stretch.trace->stack + 1 : 0;
     CallKind kind{.operation = {communicator_.collective},
                   .lacks_durations = stretch.durations == nullptr,

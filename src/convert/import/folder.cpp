@@ -9,7 +9,7 @@ namespace {
 
 class FolderReader {
 public:
-    explicit FolderReader(Folder& folder) : folder_(folder), counts_(folder.tables) {
+    explicit FolderReader(Folder& folder) : folder_(folder), counts_(&folder.tables) {
         const auto names = [&](Collective collective) {
             return std::ranges::count(folder.files, collective, &RawFile::collective) > 0;
         };
@@ -54,9 +54,10 @@ private:
             case Content::communicators:
                 return read_communicators(in, lead_of(file));
             case Content::send_counts:
-                return read_compact_counts(file, in, &Lead::sent);
+                return read_compact_counts(file, in, Side::send);
             case Content::receive_counts:
-                return read_compact_counts(file, in, &Lead::received);
+                if (!add_if_as_sent(file)) read_compact_counts(file, in, Side::receive);
+                return;
             case Content::call_counts:
                 return read_call_counts(file, in);
             case Content::location:
@@ -92,21 +93,48 @@ private:
         lead.communicators = std::move(communicators);
     }
 
-    void read_compact_counts(const RawFile& file, TextFile& in, CallIndex<CountBlock> Lead::*side) {
-        const auto take = [&](Collective collective, const NumberList& calls, const CountBlock& block) {
-            (lead_of(file, collective).*side).add(calls, block);
+    CallIndex<CountBlock>& counts_index(const RawFile& file, Collective collective, const CountBlock& block) {
+        Lead& lead = lead_of(file, collective);
+        return block.side == Side::send ? lead.sent : lead.received;
+    }
+
+    void read_compact_counts(const RawFile& file, TextFile& in, Side side) {
+        const auto take = [&](Collective collective, const CountBlock& block) {
+            counts_index(file, collective, block).add(block.calls, block);
         };
-        if (!counts_.read_compact(in, take)) folder_.foreign_files.push_back(file.path.filename());
+        if (!counts_.read_compact(in, side, take)) folder_.foreign_files.push_back(file.path.filename());
+    }
+
+    /// A receive file mostly says what the send file did, and then its rows are not needed. Otherwise adds nothing.
+    bool add_if_as_sent(const RawFile& file) {
+        struct Differs {};
+        std::vector<std::pair<Collective, CountBlock>> blocks;
+        const auto compare = [&](Collective collective, const CountBlock& block) {
+            const CountBlock* sent = lead_of(file, collective).sent.find(block.calls.front().first);
+            if (sent == nullptr || sent->calls != block.calls || sent->fingerprint != block.fingerprint)
+                throw Differs();
+            blocks.emplace_back(collective, block);
+        };
+        try {
+            TextFile in(file.path);
+            in.require_line();
+            if (!CountReader(nullptr).read_compact(in, Side::receive, compare)) return false;
+        } catch (const Differs&) {
+            return false;
+        } catch (const CutOff&) {
+            return false;
+        }
+        for (const auto& [collective, block] : blocks) counts_index(file, collective, block).add(block.calls, block);
+        return true;
     }
 
     void read_call_counts(const RawFile& file, TextFile& in) {
-        counts_.read_call(in, [&](bool is_sent, const CountBlock& block) {
+        counts_.read_call(in, file.number, [&](const CountBlock& block) {
             const bool is_alltoall = block.has_short_rows || only_alltoall_;
-            Lead& lead = lead_of(file, is_alltoall ? Collective::alltoall : Collective::alltoallv);
-            CallIndex<CountBlock>& side = is_sent ? lead.sent : lead.received;
-            const CountBlock* compact = side.find(file.number);
-            if (compact == nullptr) return side.add({{file.number, file.number}}, block);
-            if (compact->matrix != block.matrix) {
+            auto& index = counts_index(file, is_alltoall ? Collective::alltoall : Collective::alltoallv, block);
+            const CountBlock* compact = index.find(file.number);
+            if (compact == nullptr) return index.add(block.calls, block);
+            if (compact->fingerprint != block.fingerprint) {
                 block.place.fail(fmt::format("the counts differ from those at {}; they are of different runs",
                                              compact->place.name()));
             }

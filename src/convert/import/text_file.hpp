@@ -31,6 +31,8 @@ struct Range {
     std::uint64_t last = 0;
 
     std::uint64_t size() const { return last - first + 1; }
+
+    friend bool operator==(const Range&, const Range&) = default;
 };
 
 using NumberList = std::vector<Range>;
