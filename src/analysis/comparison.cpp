@@ -111,8 +111,18 @@ std::uint64_t size_of_change(const Compared& compared, Metric metric) {
     return std::max(a, b) - std::min(a, b);
 }
 
-std::vector<Compared> compare(const std::array<RunCosts, 2>& runs, const std::vector<Match>& matches,
-                              Cost (RunCosts::*cost_of)(std::uint32_t) const) {
+/// The noise of a costly call must not push a real change off a short list.
+std::array<std::uint64_t, 4> importance(const Compared& compared) {
+    const auto changed = [&](Metric metric) {
+        return compared.trend(metric) == Trend::lower || compared.trend(metric) == Trend::higher;
+    };
+    const bool is_real = !compared.is_in_both() || std::ranges::any_of(all_metrics, changed);
+    return {is_real ? 1U : 0U, size_of_change(compared, Metric::time), size_of_change(compared, Metric::off_node_bytes),
+            size_of_change(compared, Metric::bytes)};
+}
+
+ComparedList compare(const std::array<RunCosts, 2>& runs, const std::vector<Match>& matches,
+                     Cost (RunCosts::*cost_of)(std::uint32_t) const, std::size_t top = SIZE_MAX) {
     const auto side_by_side = [&](const Match& match) {
         Compared compared{match, {}};
         for (std::size_t run = 0; run < 2; ++run) {
@@ -120,20 +130,25 @@ std::vector<Compared> compare(const std::array<RunCosts, 2>& runs, const std::ve
         }
         return compared;
     };
+    ComparedList list{{}, matches.size()};
     // Keys are sorted, and not the much larger results.
-    std::vector<std::pair<std::array<std::uint64_t, 3>, Match>> order;
+    std::vector<std::pair<std::array<std::uint64_t, 4>, Match>> order;
     order.reserve(matches.size());
     for (const Match& match : matches) {
         const Compared compared = side_by_side(match);
-        order.push_back({{size_of_change(compared, Metric::time), size_of_change(compared, Metric::off_node_bytes),
-                          size_of_change(compared, Metric::bytes)},
-                         match});
+        order.emplace_back(importance(compared), match);
+        if (!compared.is_in_both()) ++list.only_in[compared.any_run()];
     }
-    std::sort(order.begin(), order.end(),
-              [](const auto& a, const auto& b) { return std::tie(b.first, a.second) < std::tie(a.first, b.second); });
-    std::vector<Compared> list;
-    list.reserve(order.size());
-    for (const auto& entry : order) list.push_back(side_by_side(entry.second));
+    const auto before = [](const auto& a, const auto& b) {
+        return std::tie(b.first, a.second) < std::tie(a.first, b.second);
+    };
+    if (top < order.size()) {
+        std::nth_element(order.begin(), order.begin() + static_cast<std::ptrdiff_t>(top), order.end(), before);
+        order.resize(top);
+    }
+    std::sort(order.begin(), order.end(), before);
+    list.top.reserve(order.size());
+    for (const auto& entry : order) list.top.push_back(side_by_side(entry.second));
     return list;
 }
 
@@ -152,13 +167,14 @@ Trend Compared::trend(Metric metric) const {
     return b->value < a->value ? Trend::lower : Trend::higher;
 }
 
-Comparison::Comparison(const Summary& a, const BlockSource& calls_of_a, const Summary& b, const BlockSource& calls_of_b)
+Comparison::Comparison(const Summary& a, const BlockSource& calls_of_a, const Summary& b, const BlockSource& calls_of_b,
+                       std::size_t top)
     : runs{&a, &b} {
     const std::array costs{RunCosts(a, calls_of_a), RunCosts(b, calls_of_b)};
-    total = compare(costs, {Match{1, 1}}, &RunCosts::total).front();
-    operations = compare(costs, match_operations(runs), &RunCosts::operation);
-    sites = compare(costs, match_sites(a, b), &RunCosts::site);
-    patterns = compare(costs, match_patterns(a, b), &RunCosts::pattern);
+    total = compare(costs, {Match{1, 1}}, &RunCosts::total).top.front();
+    operations = compare(costs, match_operations(runs), &RunCosts::operation).top;
+    sites = compare(costs, match_sites(a, b), &RunCosts::site, top);
+    patterns = compare(costs, match_patterns(a, b), &RunCosts::pattern, top);
 }
 
 }  // namespace a2ascope

@@ -39,6 +39,7 @@ struct Compared {
     std::array<Cost, 2> costs;
 
     bool is_in(std::size_t run) const { return numbers[run] != 0; }
+    bool is_in_both() const { return is_in(0) && is_in(1); }
     /// A run that has it: B, whose code is the newer, if both do.
     std::size_t any_run() const { return is_in(1) ? 1 : 0; }
     std::uint32_t any_number() const { return numbers[any_run()]; }
@@ -48,17 +49,25 @@ struct Compared {
     Trend trend(Metric metric) const;
 };
 
-/// Two runs side by side. The lists start with the largest change of time. The summaries must outlive it.
+struct ComparedList {
+    std::vector<Compared> top;  ///< What really changed comes first, by falling change of time.
+    std::size_t count = 0;      ///< With those that are not among them.
+    std::array<std::size_t, 2> only_in{};
+};
+
+/// Two runs side by side. The summaries must outlive it.
 struct Comparison {
-    Comparison(const Summary& a, const BlockSource& calls_of_a, const Summary& b, const BlockSource& calls_of_b);
+    /// Keeps the `top` sites and patterns.
+    Comparison(const Summary& a, const BlockSource& calls_of_a, const Summary& b, const BlockSource& calls_of_b,
+               std::size_t top = SIZE_MAX);
 
     const CallSite& any_site(const Compared& site) const { return runs[site.any_run()]->sites[site.any_number() - 1]; }
 
     std::array<const Summary*, 2> runs;
     Compared total;
     std::vector<Compared> operations;
-    std::vector<Compared> sites;
-    std::vector<Compared> patterns;
+    ComparedList sites;
+    ComparedList patterns;
 };
 
 }  // namespace a2ascope

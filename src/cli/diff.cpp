@@ -11,23 +11,27 @@
 namespace a2ascope {
 namespace {
 
+constexpr std::size_t top_in_text = 10;
+
 struct DiffArguments {
     ProfileOptions profile;
-    DiffOptions diff;
+    RunPaths paths;
+    std::optional<std::size_t> top;
     bool json = false;
 };
 
 void diff_profiles(const DiffArguments& arguments) {
     const OperationSet operations = arguments.profile.operations();
-    const ProfileFile file_a = open_profile(arguments.diff.paths[0]);
-    const ProfileFile file_b = open_profile(arguments.diff.paths[1]);
+    const ProfileFile file_a = open_profile(arguments.paths[0]);
+    const ProfileFile file_b = open_profile(arguments.paths[1]);
     const Summary a(file_a.profile(), operations);
     const Summary b(file_b.profile(), operations);
-    const Comparison comparison(a, blocks_of(file_a), b, blocks_of(file_b));
+    const std::size_t top = arguments.top.value_or(arguments.json ? SIZE_MAX : top_in_text);
+    const Comparison comparison(a, blocks_of(file_a), b, blocks_of(file_b), top);
     if (arguments.json) {
-        write_json_diff(std::cout, comparison, arguments.diff);
+        write_json_diff(std::cout, comparison, arguments.paths);
     } else {
-        std::cout << text_diff(comparison, arguments.diff, style_of_standard_output());
+        std::cout << text_diff(comparison, arguments.paths, style_of_standard_output());
     }
 }
 
@@ -36,12 +40,11 @@ void diff_profiles(const DiffArguments& arguments) {
 void add_diff_command(CLI::App& app) {
     const auto arguments = std::make_shared<DiffArguments>();
     CLI::App& command = *app.add_subcommand("diff", "Show what changed between two runs");
-    command.add_option("A", arguments->diff.paths[0], "The profile from before the change")->required();
-    command.add_option("B", arguments->diff.paths[1], "The profile from after it")->required();
+    command.add_option("A", arguments->paths[0], "The profile from before the change")->required();
+    command.add_option("B", arguments->paths[1], "The profile from after it")->required();
     arguments->profile.add_operations_to(command);
     command.add_flag("--json", arguments->json, "Print JSON, with every pattern and call site");
-    command
-        .add_option("--top", arguments->diff.top, "List the N call sites and patterns that changed most (default: 10)")
+    command.add_option("--top", arguments->top, "List the N call sites and patterns that changed most (default: 10)")
         ->type_name("N")
         ->check(counting_number());
     command.callback([arguments] { diff_profiles(*arguments); });

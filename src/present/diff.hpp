@@ -2,7 +2,6 @@
 
 #include <array>
 #include <iosfwd>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -13,10 +12,7 @@ namespace a2ascope {
 
 inline constexpr std::array<const char*, 2> run_letters{"A", "B"};
 
-struct DiffOptions {
-    std::array<std::string, 2> paths;
-    std::optional<std::size_t> top = {};  ///< Length of the lists; otherwise ten in text, and all in JSON.
-};
+using RunPaths = std::array<std::string, 2>;
 
 /// A reason not to take the comparison at face value.
 struct Caveat {
@@ -27,8 +23,8 @@ struct Caveat {
 
 std::vector<Caveat> describe_caveats(const Comparison& comparison);
 
-std::string text_diff(const Comparison& comparison, const DiffOptions& options, TextStyle style = {});
+std::string text_diff(const Comparison& comparison, const RunPaths& paths, TextStyle style = {});
 
-void write_json_diff(std::ostream& out, const Comparison& comparison, const DiffOptions& options);
+void write_json_diff(std::ostream& out, const Comparison& comparison, const RunPaths& paths);
 
 }  // namespace a2ascope

@@ -34,11 +34,11 @@ void write_compared(JsonWriter& json, const Compared& compared, Describe&& descr
     });
 }
 
-void write_runs(JsonWriter& json, const Comparison& comparison, const DiffOptions& options) {
+void write_runs(JsonWriter& json, const Comparison& comparison, const RunPaths& paths) {
     for (std::size_t run = 0; run < 2; ++run) {
         const Summary& summary = *comparison.runs[run];
         json.key(run_keys[run]).object([&] {
-            json.member("path", options.paths[run]);
+            json.member("path", paths[run]);
             json.member("ranks", summary.profile.run.rank_count);
             json.member_if(!summary.host_map.hosts.empty(), "hosts", summary.host_map.hosts.size());
             json.member("complete", summary.profile.complete());
@@ -49,14 +49,11 @@ void write_runs(JsonWriter& json, const Comparison& comparison, const DiffOption
 
 }  // namespace
 
-void write_json_diff(std::ostream& out, const Comparison& comparison, const DiffOptions& options) {
-    const auto listed = [&](const std::vector<Compared>& all) {
-        return std::span(all).first(std::min(all.size(), options.top.value_or(SIZE_MAX)));
-    };
+void write_json_diff(std::ostream& out, const Comparison& comparison, const RunPaths& paths) {
     const auto nothing_more = [](std::size_t, std::uint32_t) {};
     JsonWriter json(out);
     json.object([&] {
-        write_runs(json, comparison, options);
+        write_runs(json, comparison, paths);
         json.key("caveats").objects(describe_caveats(comparison), [&](const Caveat& caveat) {
             json.member("kind", caveat.kind);
             json.member("message", caveat.message);
@@ -66,8 +63,8 @@ void write_json_diff(std::ostream& out, const Comparison& comparison, const Diff
             json.member("name", Operation::from_index(operation.any_number() - 1).name());
             write_compared(json, operation, nothing_more);
         });
-        json.member("call_site_count", comparison.sites.size());
-        json.key("call_sites").objects(listed(comparison.sites), [&](const Compared& compared) {
+        json.member("call_site_count", comparison.sites.count);
+        json.key("call_sites").objects(comparison.sites.top, [&](const Compared& compared) {
             json.member("operation", comparison.any_site(compared).operation.name());
             write_compared(json, compared, [&](std::size_t run, std::uint32_t number) {
                 const Summary& summary = *comparison.runs[run];
@@ -79,8 +76,8 @@ void write_json_diff(std::ostream& out, const Comparison& comparison, const Diff
                 json.member("line", frame.line);
             });
         });
-        json.member("pattern_count", comparison.patterns.size());
-        json.key("patterns").objects(listed(comparison.patterns), [&](const Compared& pattern) {
+        json.member("pattern_count", comparison.patterns.count);
+        json.key("patterns").objects(comparison.patterns.top, [&](const Compared& pattern) {
             write_compared(json, pattern, [&](std::size_t, std::uint32_t number) { json.member("id", number); });
         });
     });

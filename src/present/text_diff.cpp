@@ -50,8 +50,8 @@ std::string format_change(const Compared& compared, Metric metric) {
 
 class TextDiff {
 public:
-    TextDiff(const Comparison& comparison, const DiffOptions& options, TextStyle style)
-        : comparison_(comparison), options_(options), caveats_(describe_caveats(comparison)), page_(style) {}
+    TextDiff(const Comparison& comparison, const RunPaths& paths, TextStyle style)
+        : comparison_(comparison), paths_(paths), caveats_(describe_caveats(comparison)), page_(style) {}
 
     std::string write() {
         runs();
@@ -60,12 +60,11 @@ public:
             operations();
             call_sites();
         }
-        if (!comparison_.patterns.empty()) patterns();
+        if (!comparison_.patterns.top.empty()) patterns();
         return page_.text();
     }
 
 private:
-    static constexpr std::size_t default_length = 10;
     static constexpr std::size_t path_width = 48;
     static constexpr std::size_t frame_line_width = 68;
     static constexpr std::size_t overview_bar_width = 30;
@@ -74,7 +73,7 @@ private:
         page_.heading("a2ascope diff");
         for (std::size_t run = 0; run < 2; ++run) {
             const Summary& summary = *comparison_.runs[run];
-            std::string text = fmt::format("{}: {}", shorten(options_.paths[run], path_width),
+            std::string text = fmt::format("{}: {}", shorten(paths_[run], path_width),
                                            format_count(summary.profile.run.rank_count, "rank"));
             if (const std::size_t hosts = summary.host_map.hosts.size()) text += " on " + format_count(hosts, "host");
             if (summary.time.has_elapsed) text += fmt::format(", {} elapsed", format_time(summary.time.elapsed_ns));
@@ -90,13 +89,11 @@ private:
         const Compared& total = comparison_.total;
         const Trend trend = total.trend(Metric::time);
         if (trend == Trend::unknown || std::ranges::any_of(caveats_, &Caveat::spoils_totals)) return "Totals";
-        const std::string_view where =
-            comparison_.runs[0]->selection.operations().all() ? "collectives" : "the chosen operations";
-        if (trend == Trend::same) return fmt::format("Time in {} is the same", where);
-        if (trend == Trend::within_noise) return fmt::format("Time in {} differs by no more than noise", where);
-        return fmt::format("B spends {} time in {}: {}{}", trend == Trend::lower ? "less" : "more", where,
+        if (trend == Trend::same) return "The calls take the same time";
+        if (trend == Trend::within_noise) return "The calls' time differs by no more than noise";
+        return fmt::format("The calls take {} time in B: {}{}", trend == Trend::lower ? "less" : "more",
                            format_change(total, Metric::time),
-                           total.trend(Metric::calls) == Trend::same ? "" : ", in a different number of calls");
+                           total.trend(Metric::calls) == Trend::same ? "" : ", but their number differs");
     }
 
     void overview() {
@@ -139,7 +136,7 @@ private:
         for (std::size_t run = 0; run < 2; ++run) {
             if (compared.is_in(run)) rows.push_back(row_of(compared, run, std::exchange(name, ""), is_numbered));
         }
-        if (!compared.is_in(0) || !compared.is_in(1)) {
+        if (!compared.is_in_both()) {
             rows.back().notes.push_back(fmt::format("only in {}", run_letters[compared.any_run()]));
         }
     }
@@ -167,20 +164,17 @@ private:
     }
 
     /// Returns those to list.
-    std::span<const Compared> start_list(std::string_view title, const std::vector<Compared>& all) {
-        const std::size_t shown = std::min(all.size(), options_.top.value_or(default_length));
-        std::array<std::size_t, 2> only_in{};
-        for (const Compared& compared : all) {
-            if (!compared.is_in(0) || !compared.is_in(1)) ++only_in[compared.any_run()];
-        }
-        std::string heading = fmt::format("{}: {} in both", title, format_count(all.size() - only_in[0] - only_in[1]));
+    std::span<const Compared> start_list(std::string_view title, const ComparedList& list) {
+        const std::array<std::size_t, 2>& only_in = list.only_in;
+        std::string heading = fmt::format("{}: {} in both", title, format_count(list.count - only_in[0] - only_in[1]));
         for (std::size_t run = 0; run < 2; ++run) {
             if (only_in[run] > 0)
                 heading += fmt::format(", {} only in {}", format_count(only_in[run]), run_letters[run]);
         }
-        if (shown < all.size()) heading += fmt::format("; the {} that changed most", format_count(shown));
+        if (list.top.size() < list.count)
+            heading += fmt::format("; the {} that changed most", format_count(list.top.size()));
         page_.heading(heading);
-        return std::span(all).first(shown);
+        return list.top;
     }
 
     void call_sites() {
@@ -218,15 +212,15 @@ private:
     }
 
     const Comparison& comparison_;
-    const DiffOptions& options_;
+    const RunPaths& paths_;
     std::vector<Caveat> caveats_;
     Page page_;
 };
 
 }  // namespace
 
-std::string text_diff(const Comparison& comparison, const DiffOptions& options, TextStyle style) {
-    return TextDiff(comparison, options, style).write();
+std::string text_diff(const Comparison& comparison, const RunPaths& paths, TextStyle style) {
+    return TextDiff(comparison, paths, style).write();
 }
 
 }  // namespace a2ascope

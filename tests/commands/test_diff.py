@@ -29,7 +29,7 @@ def test_the_balanced_pattern_is_faster_with_the_same_bytes(a2ascope, diff, data
         (False, True), (True, False)]
 
     text = a2ascope("diff", *runs).stdout
-    assert "B spends less time in collectives" in text and "1 only in A, 1 only in B" in text
+    assert "The calls take less time in B" in text and "1 only in A, 1 only in B" in text
     assert max(map(len, text.splitlines())) <= 100
 
 

@@ -1,7 +1,8 @@
-"""The other formats of `export`, for a profile that lacks what collective_profiler does not record."""
+"""`export` of a small imported profile that lacks what collective_profiler does not record."""
 
 import csv
 import os
+import re
 from pathlib import Path
 
 import pytest
@@ -49,6 +50,14 @@ def test_what_is_unknown_is_an_empty_cell(a2ascope, kinds):
 def test_a_format_that_needs_what_is_missing_says_so(a2ascope, options, complaint):
     assert complaint in a2ascope("export", folder_with("times"), "--format", *options, "-o", "out", status=1).stderr
     assert os.listdir() == ["set"]
+
+
+def test_alltoall_beside_alltoallv_gets_numbers_of_its_own(a2ascope):
+    counts = Path(folder_with(), FILES["counts"][0])
+    counts.write_text(COUNTS + COUNTS.replace("Alltoallv", "Alltoall").replace("3 3 ", "5 "))
+    a2ascope("export", "set", "--format", "collective-profiler", "-o", "both")
+    written = Path("both", counts.name).read_text()
+    assert re.findall(r"calls - (.*)\n+.*\nRank\(s\) 0-1: (.*)", written) == [("7", "3 3 "), ("15", "5 5 ")]
 
 
 def test_the_folder_being_read_is_not_written_to(a2ascope):

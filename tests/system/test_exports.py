@@ -27,7 +27,7 @@ def patterns_of(profile):
 @pytest.mark.parametrize("ranks, program, scenario", [
     (3, "collectives.c", "two-buffers"), (3, "datatypes.c", "per-rank"), (3, "datatypes.c", "per-peer"),
     (4, "communicators.c", "intercommunicators"), (4, "communicators.c", "subsets"),
-    (4, "neighborhoods.c", "cartesian")])
+    (4, "communicators.c", "reused-handles"), (4, "neighborhoods.c", "cartesian")])
 def test_collective_profilers_files_give_the_same_patterns_back(any_mpi, ranks, program, scenario):
     profile = any_mpi.record(ranks, [any_mpi.build(program), scenario])
     export(profile, "collective-profiler")

@@ -25,8 +25,8 @@ struct TimedRun : ProfileBuilder {
 };
 
 struct ComparedRuns {
-    ComparedRuns(const TimedRun& run_a, const TimedRun& run_b)
-        : a(run_a.profile), b(run_b.profile), comparison(a, blocks_of(run_a), b, blocks_of(run_b)) {}
+    ComparedRuns(const TimedRun& run_a, const TimedRun& run_b, std::size_t top = SIZE_MAX)
+        : a(run_a.profile), b(run_b.profile), comparison(a, blocks_of(run_a), b, blocks_of(run_b), top) {}
 
     Summary a;
     Summary b;

@@ -22,7 +22,7 @@ std::vector<std::pair<std::uint64_t, std::uint64_t>> matched_bytes(
     }
     const ComparedRuns compared(runs[0], runs[1]);
     std::vector<std::pair<std::uint64_t, std::uint64_t>> pairs;
-    for (const Compared& site : compared.comparison.sites) {
+    for (const Compared& site : compared.comparison.sites.top) {
         pairs.emplace_back(site.value(0, Metric::bytes), site.value(1, Metric::bytes));
     }
     return pairs;
@@ -106,6 +106,16 @@ TEST(Comparison, OnlyAClearChangeOfTimeCounts) {
     std::vector<std::uint64_t> with_a_stall = steady(1000);
     with_a_stall[40] = 500'000;
     EXPECT_EQ(trend_of_time(with_a_stall, steady(1000)), Trend::within_noise);
+}
+
+TEST(Comparison, ASmallRealChangeIsListedBeforeLargeNoise) {
+    TimedRun a(2);
+    a.add_calls({.bytes = filled(2, 1)}, steady(second_ns));
+    a.add_calls({.bytes = filled(2, 2)}, steady(2000));
+    TimedRun b(2);
+    b.add_calls({.bytes = filled(2, 1)}, steady(second_ns + millisecond_ns));
+    b.add_calls({.bytes = filled(2, 2)}, steady(1000));
+    EXPECT_EQ(ComparedRuns(a, b, 1).comparison.patterns.top.at(0).trend(Metric::time), Trend::lower);
 }
 
 TEST(Comparison, RepeatsOfANoisyRunAreSeldomCalledDifferent) {

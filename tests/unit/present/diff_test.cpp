@@ -21,20 +21,21 @@ protected:
         b.add_calls({.operation = {Collective::barrier}}, {1000});
     }
 
-    std::string text() const { return text_diff(ComparedRuns(a, b).comparison, options); }
+    std::string text() const { return text_diff(ComparedRuns(a, b, top).comparison, paths); }
     nlohmann::json json() const {
         std::ostringstream out;
-        write_json_diff(out, ComparedRuns(a, b).comparison, options);
+        write_json_diff(out, ComparedRuns(a, b, top).comparison, paths);
         return nlohmann::json::parse(out.str());
     }
 
     TimedRun a{2};
     TimedRun b{2};
-    DiffOptions options{{"before.a2a", "after.a2a"}};
+    RunPaths paths{"before.a2a", "after.a2a"};
+    std::size_t top = 10;
 };
 
 TEST_F(Diff, TextShowsBothRunsAndTheChange) {
-    EXPECT_THAT(text(), testing::HasSubstr("B spends less time in collectives: -50%, in a different number of calls"));
+    EXPECT_THAT(text(), testing::HasSubstr("The calls take less time in B: -50%, but their number differs"));
     EXPECT_THAT(text(), testing::ContainsRegex("MPI_Alltoallv +A1 +100 +200 ms +0 s +100 KiB +50.0 KiB\n"
                                                " +B1 +100 +100 ms -50% +0 s = +100 KiB = +0 B -100%\n"
                                                " +in +main \\(app.c:14\\)\n"
@@ -51,7 +52,7 @@ TEST_F(Diff, JsonHasNullForWhatIsNotThere) {
     EXPECT_EQ(sites.at(1).at("a"), nullptr);
     EXPECT_EQ(sites.at(1).at("b").at("off_node_bytes"), nullptr);
 
-    options.top = 1;
+    top = 1;
     EXPECT_EQ(json().at("call_sites").size(), 1U);
     EXPECT_EQ(json().at("call_site_count"), 2);
 }
@@ -72,7 +73,7 @@ TEST_F(Diff, TimesArePerRankWhenJobsDifferInSize) {
     b = TimedRun(4);
     b.add_calls({.bytes = filled(4, 64)}, steady(2 * millisecond_ns));
     EXPECT_THAT(text(), testing::HasSubstr("A has 2 ranks and B has 4."));
-    EXPECT_THAT(text(), testing::HasSubstr("Time in collectives is the same"));
+    EXPECT_THAT(text(), testing::HasSubstr("The calls take the same time"));
 }
 
 TEST_F(Diff, LargeNumbersAndLongNamesKeepTheirColumns) {
