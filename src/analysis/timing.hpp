@@ -21,10 +21,9 @@ struct RunTime {
 
     /// Leaves out the part of non-blocking collectives that may have overlapped computation.
     std::uint64_t collective_ns() const { return blocking.duration_ns + nonblocking_busy_ns; }
-    /// Of the run or, without elapsed times, of what was measured in the calls.
+    /// Of the run or, without elapsed times, of the time in the calls.
     double share(std::uint64_t summed_ns) const {
-        if (has_elapsed) return ratio(summed_ns, all_ranks_ns);
-        return ratio(summed_ns, known.durations ? blocking.duration_ns : blocking.wait_ns);
+        return ratio(summed_ns, has_elapsed ? all_ranks_ns : blocking.duration_ns);
     }
     /// At most 1, which threads that are in collectives side by side would exceed. Needs `has_elapsed`.
     double collective_share() const { return std::min(1.0, share(collective_ns())); }

@@ -58,6 +58,17 @@ def test_the_late_rank_waited_least_and_is_not_blamed_for_the_barrier(folder):
         (1, 7_000, 113_000), (0, 0, 103_000), (2, 196_000, 8_000)]
 
 
+@pytest.mark.parametrize("duration, left_out, advised", [
+    (300_000, [], ["late-ranks"]),
+    (9_000_000, [], []),
+    (300_000, ["execution"], []),
+])
+def test_advice_weighs_waiting_against_the_time_in_the_calls(tmp_path, duration, left_out, advised):
+    slow = Communicator([0, 1, 2], {0: Call(SECOND, [duration] * 3, [200_000, 5, 200_000])})
+    summary = report(without(tmp_path, *left_out, communicators=[slow]))
+    assert [advice["kind"] for advice in summary["advice"]] == advised
+
+
 def random_communicators(chance, world_size):
     communicators = []
     for index in range(chance.randint(1, 5)):
@@ -269,6 +280,11 @@ def test_broken_files_are_named_with_line_and_cause(folder, tmp_path, name, old,
     replace(folder / name, old, new)
     assert name + message in a2ascope("import", folder, "-o", tmp_path / "out.a2a", succeeds=False).stderr
     assert list(tmp_path.iterdir()) == [folder]
+
+
+def test_carriage_returns_alone_are_not_taken_for_a_cut(folder):
+    (folder / SEND).write_bytes((folder / SEND).read_bytes().replace(b"\n", b"\r"))
+    assert f"{SEND}:1: its lines end in a carriage return alone" in refusal(folder)
 
 
 def test_folders_with_nothing_to_import(tmp_path):

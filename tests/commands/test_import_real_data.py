@@ -1,22 +1,11 @@
 """Importing what collective_profiler itself wrote, against figures from a separate reader."""
 
 import json
-import tarfile
-from pathlib import Path
 
 import pytest
 from import_folders import a2ascope, report, summed_pairs
 
-DATA = Path(__file__).resolve().parents[2] / "../shared/data"
 SETS = ["wrf-160", "niagara-balanced", "niagara-unbalanced", "gpaw-2x4", "halves", "multicomm", "isc160-analysed"]
-
-pytestmark = pytest.mark.skipif(not DATA.is_dir(), reason="the real data sets are not here")
-
-
-def unpack(name, into):
-    with tarfile.open(DATA / f"{name}.tar.xz") as archive:
-        archive.extractall(into)
-    return into / name
 
 
 def summed_ns(folder, kind):
@@ -25,9 +14,9 @@ def summed_ns(folder, kind):
 
 
 @pytest.mark.parametrize("name", SETS)
-def test_totals_and_patterns(tmp_path, name):
-    expected = json.loads((DATA / "expected.json").read_text())[name]
-    folder = unpack(name, tmp_path)
+def test_totals_and_patterns(data_folder, data_set, name):
+    expected = json.loads((data_folder / "expected.json").read_text())[name]
+    folder = data_set(name)
     summary = report(folder)
     assert (summary["complete"], summary["findings"]) == (True, [])
     assert summary["operations"] == [{
@@ -41,9 +30,9 @@ def test_totals_and_patterns(tmp_path, name):
 
 
 @pytest.mark.parametrize("precision, limit", [("exact", 400_000), ("1%", 105_000)])
-def test_size_and_hosts_of_wrf(tmp_path, precision, limit):
+def test_size_and_hosts_of_wrf(tmp_path, data_set, precision, limit):
     profile = tmp_path / "wrf.a2a"
-    a2ascope("import", unpack("wrf-160", tmp_path), "--precision", precision, "-o", profile)
+    a2ascope("import", data_set("wrf-160"), "--precision", precision, "-o", profile)
     assert profile.stat().st_size <= limit
     sent_gigabytes = [round((host["sent_on_node"] + host["sent_off_node"]) / 1e9) for host in report(profile)["hosts"]]
     assert sent_gigabytes == [219, 453, 458, 219]

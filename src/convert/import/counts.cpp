@@ -78,9 +78,8 @@ std::uint64_t take_any_count(const TextFile& in, const char*& next, const char* 
 
 /// Appends the rest of the line to `row`, as bytes.
 template <class Builder>
-[[gnu::flatten]] RowTotals append_counts(const TextFile& in, const CountBlock& block, Builder& row) {
-    const std::uint64_t type_size = block.type_size;
-    const Side of_columns = opposite(block.side);
+[[gnu::flatten]] RowTotals append_counts(const TextFile& in, std::uint64_t type_size,
+                                         std::span<const std::uint64_t> keys, Builder& row) {
     const std::uint64_t largest = max_message_bytes / std::max<std::uint64_t>(type_size, 1);
     const char* next = in.rest().data();
     const char* const end = next + in.rest().size();
@@ -99,7 +98,8 @@ template <class Builder>
             const std::uint64_t bytes = count * type_size;
             row.append(bytes);
             totals.bytes += bytes;
-            totals.keyed_bytes += bytes * key_of(totals.counts++, of_columns);
+            totals.keyed_bytes += totals.counts < keys.size() ? bytes * keys[totals.counts] : 0;
+            ++totals.counts;
         }
         while (next != end && is_space(*next)) ++next;
     }
@@ -122,14 +122,16 @@ std::vector<Rank> first_ranks(std::uint32_t count) {
 
 void CountReader::start_block(const CountBlock& block) {
     rows_.assign(block.size, no_id);
-    all_column_keys_ = 0;
-    for (Rank rank = 0; rank < block.size; ++rank) all_column_keys_ += key_of(rank, opposite(block.side));
+    column_keys_.resize(block.size);
+    for (Rank rank = 0; rank < block.size; ++rank) column_keys_[rank] = key_of(rank, opposite(block.side));
+    all_column_keys_ = std::reduce(column_keys_.begin(), column_keys_.end());
 }
 
 void CountReader::read_row(TextFile& in, bool allow_short, const NumberList& ranks, CountBlock& block) {
     builder_.clear();
     NoRow no_row;
-    RowTotals totals = tables_ != nullptr ? append_counts(in, block, builder_) : append_counts(in, block, no_row);
+    RowTotals totals = tables_ != nullptr ? append_counts(in, block.type_size, column_keys_, builder_)
+                                          : append_counts(in, block.type_size, column_keys_, no_row);
     if (totals.counts == 1 && block.size > 1 && allow_short) {
         const auto bytes = static_cast<std::uint64_t>(totals.bytes);
         builder_.append(bytes, block.size - 1);

@@ -46,6 +46,7 @@ private:
     Profile* tables_;
     RowBuilder builder_;
     std::vector<RowId> rows_;
+    std::vector<std::uint64_t> column_keys_;
     std::uint64_t all_column_keys_ = 0;
 };
 

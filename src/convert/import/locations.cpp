@@ -69,11 +69,12 @@ void read_hosts(TextFile& in, const std::vector<Rank>& members, std::vector<Rank
         in.expect("Rank");
         const std::uint64_t member = in.number("a rank", members.size() - 1);
         in.expect(":");
+        std::string& host = world[members[member]].host;
         // "node0" may be what is left of "node01".
-        if (!in.last_word_is_whole() && (in.done() || in.rest() != previous_host)) throw CutOff();
+        const bool is_familiar = !in.done() && (in.rest() == previous_host || in.rest() == host);
+        if (!in.last_word_is_whole() && !is_familiar) throw CutOff();
         if (listed[member]) in.fail(fmt::format("rank {} has a second host", member));
         listed[member] = true;
-        std::string& host = world[members[member]].host;
         if (!host.empty() && !in.done() && host != in.rest()) {
             in.fail(
                 fmt::format("world rank {} is on {}, but on {} in another location file; they are of different runs",

@@ -70,6 +70,7 @@ bool TextFile::next_line() {
         last_word_is_whole_ = line_is_ended_ || is_space(line->back());
         while (!line->empty() && is_space(line->back())) line->remove_suffix(1);
         if (line->empty()) continue;
+        has_inner_return_ = !line_is_ended_ && line->find('\r') != std::string_view::npos;
         scan(*line);
         place_.line = lines_read_;
         return true;
@@ -128,8 +129,8 @@ void TextFile::skip_version() {
 }
 
 void TextFile::fail(std::string_view cause) const {
-    // With carriage returns for line ends, a whole file would pass for one unfinished line.
-    if (!line_is_ended_ && rest().find('\r') == std::string_view::npos) throw CutOff();
+    if (has_inner_return_) place_.fail("its lines end in a carriage return alone; convert them to LF or CRLF");
+    if (!line_is_ended_) throw CutOff();
     place_.fail(cause);
 }
 

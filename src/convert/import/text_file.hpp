@@ -82,6 +82,7 @@ private:
     std::uint64_t lines_read_ = 0;
     bool line_is_ended_ = true;
     bool last_word_is_whole_ = true;
+    bool has_inner_return_ = false;
 };
 
 }  // namespace a2ascope::importing
