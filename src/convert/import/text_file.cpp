@@ -35,10 +35,7 @@ std::uint64_t list_size(const NumberList& list) {
 }
 
 TextFile::TextFile(const std::filesystem::path& path)
-    : file_(path, O_RDONLY),
-      place_{&path},
-      buffer_(std::min(file_.size() + 1, chunk_bytes)),
-      unread_(buffer_.data(), 0) {
+    : file_(path, O_RDONLY), place_{&path}, buffer_(std::min(file_.size() + 1, chunk_bytes)) {
     refill();
     if (unread_.starts_with(byte_order_mark)) unread_.remove_prefix(byte_order_mark.size());
 }
@@ -46,7 +43,7 @@ TextFile::TextFile(const std::filesystem::path& path)
 bool TextFile::refill() {
     const std::size_t kept = unread_.size();
     if (kept >= longest_line_bytes) Place{place_.file, lines_read_ + 1}.fail("the line is longer than 128 MiB");
-    std::memmove(buffer_.data(), unread_.data(), kept);
+    if (kept > 0) std::memmove(buffer_.data(), unread_.data(), kept);
     if (kept == buffer_.size()) buffer_.resize(2 * kept);
     const std::size_t added = file_.read_at(offset_, std::span(buffer_).subspan(kept));
     offset_ += added;
