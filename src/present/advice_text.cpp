@@ -15,7 +15,7 @@ std::string share_of_run(const Summary& summary, std::uint64_t summed_ns) {
 }
 
 std::string transfer_cost(const Summary& summary, std::uint64_t summed_ns) {
-    const std::string cost = share_of_run(summary, summed_ns);
+    std::string cost = share_of_run(summary, summed_ns);
     if (!summary.profile.run.has_separate_waits()) return cost;
     return (summary.time.known.waits ? "about " : "at most ") + cost;
 }
