@@ -7,6 +7,7 @@
 #include <mpi.h>
 #include <sys/resource.h>
 
+#include <algorithm>
 #include <array>
 #include <chrono>
 #include <cstdio>
@@ -119,9 +120,12 @@ int main(int argc, char** argv) {
     for (int warm_up = 0; warm_up < 20; ++warm_up) time_chunk_ns(call, bare, 0);
     double bare_ns = 0;
     double preloaded_ns = 0;
+    double best_chunk_ns = 1e18;
     for (long first = 0; first < calls; first += chunk_calls) {
         preloaded_ns += time_chunk_ns(call, preloaded, first);
-        bare_ns += time_chunk_ns(call, bare, first);
+        const double chunk_ns = time_chunk_ns(call, bare, first);
+        bare_ns += chunk_ns;
+        best_chunk_ns = std::min(best_chunk_ns, chunk_ns);
     }
 
     const double finalize_ns = time_ns(MPI_Finalize);
@@ -130,6 +134,8 @@ int main(int argc, char** argv) {
     if (own_rank != 0) return 0;
     const auto count = static_cast<double>(calls);
     std::printf(
-        "{\"bare_ns\": %.2f, \"added_ns\": %.2f, \"init_ms\": %.1f, \"finalize_ms\": %.1f, \"peak_kib\": %ld}\n",
-        bare_ns / count, (preloaded_ns - bare_ns) / count, init_ns / 1e6, finalize_ns / 1e6, usage.ru_maxrss);
+        "{\"bare_ns\": %.2f, \"best_ns\": %.2f, \"added_ns\": %.2f, \"init_ms\": %.1f, \"finalize_ms\": %.1f, "
+        "\"peak_kib\": %ld}\n",
+        bare_ns / count, best_chunk_ns / chunk_calls, (preloaded_ns - bare_ns) / count, init_ns / 1e6,
+        finalize_ns / 1e6, usage.ru_maxrss);
 }

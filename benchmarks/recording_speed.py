@@ -30,7 +30,8 @@ class Tool:
     name: str
     prefix: Sequence[str] = ()
     launcher_options: Sequence[str] = ()
-    # It sits inside the MPI library, so no call can go around it, and its cost is the difference between two jobs.
+    # It sits inside the MPI library, so no call can go around it. Its cost is the difference between the
+    # quickest chunks of jobs with and without it.
     built_in: bool = False
     writes: bool = True
 
@@ -60,12 +61,14 @@ class Bench:
     def compare(self, tools: Sequence[Tool], case: str, calls: int) -> dict[str, Figures]:
         """The median of several rounds, in each of which every tool runs once."""
         rounds = [{tool.name: self.run_once(tool, case, calls) for tool in tools} for _ in range(self.rounds)]
-        for results in rounds:
-            for tool in tools:
-                if tool.built_in:
-                    results[tool.name]["added_ns"] = results[tool.name]["bare_ns"] - results["no tool"]["bare_ns"]
-        return {name: {key: statistics.median(results[name][key] for results in rounds) for key in figures}
-                for name, figures in rounds[0].items()}
+        medians = {name: {key: statistics.median(results[name][key] for results in rounds) for key in figures}
+                   for name, figures in rounds[0].items()}
+        for tool in tools:
+            if tool.built_in:
+                with_it, without = (min(results[name]["best_ns"] for results in rounds)
+                                    for name in (tool.name, "no tool"))
+                medians[tool.name]["added_ns"] = with_it - without
+        return medians
 
 
 def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:

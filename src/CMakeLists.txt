@@ -13,7 +13,7 @@ target_compile_definitions(a2ascope_model PUBLIC A2ASCOPE_VERSION="${PROJECT_VER
 a2ascope_folder(store a2ascope_model PkgConfig::zstd)
 a2ascope_folder(journal a2ascope_store)
 a2ascope_folder(merge a2ascope_journal)
-a2ascope_folder(capture a2ascope_journal)
+a2ascope_folder(capture a2ascope_journal ${CMAKE_DL_LIBS})
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
     set_source_files_properties(capture/wide_hash.cpp PROPERTIES COMPILE_OPTIONS -mavx2)
 endif()

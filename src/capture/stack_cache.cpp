@@ -70,7 +70,7 @@ std::uint64_t StackCache::unwind(Caller caller, std::uint64_t key) {
         if (outer.frame_pointer != inner.frame_pointer)
             saved_frame_pointer = find_saved(outer.frame_pointer, inner, outer);
     }
-    const std::uint64_t identity = identify_(addresses);
+    const std::uint64_t identity = identify_(addresses, caller.script);
 
     if (known_.size() == max_known || slots_.size() + checks.size() > max_slots) {
         candidates_.clear();

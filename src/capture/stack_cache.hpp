@@ -10,11 +10,14 @@
 
 namespace a2ascope {
 
+struct ScriptStack;
+
 /// Where a function was called from.
 struct Caller {
     std::uintptr_t return_address;
     std::uintptr_t stack_pointer;
     std::uintptr_t frame_pointer;  ///< The register, which the caller may be using for something else.
+    const ScriptStack* script = nullptr;
 };
 
 /// The caller of the function that this is inlined into.
@@ -34,14 +37,15 @@ class StackCache {
 public:
     static constexpr std::size_t max_depth = 32;
     /// Gives the number that stands for a stack, from its return addresses, innermost first.
-    using Identify = std::function<std::uint64_t(std::span<const std::uintptr_t>)>;
+    using Identify = std::function<std::uint64_t(std::span<const std::uintptr_t>, const ScriptStack*)>;
 
     explicit StackCache(Identify identify) : identify_(std::move(identify)) {}
 
     /// `caller` must be on this thread's stack.
     [[gnu::no_sanitize_address]] std::uint64_t identify(Caller caller) {
         frame_pointer_ = caller.frame_pointer;
-        std::uint64_t key = mix(caller.return_address, caller.stack_pointer);
+        std::uint64_t key =
+            mix(caller.return_address + (reinterpret_cast<std::uintptr_t>(caller.script) << 16), caller.stack_pointer);
         for (std::uint32_t id = candidates_.find(key); id != BoundedMap::missing; id = candidates_.find(key)) {
             const Known& known = known_[id];
             const Slot* slot = slots_.data() + known.first_slot;

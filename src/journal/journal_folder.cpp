@@ -40,12 +40,23 @@ std::string link_text(const fs::path& link) {
     return fs::read_symlink(link, ignored);
 }
 
+/// A launcher's id can come again, as in a fresh container. The roll call tells an earlier job's folder from this
+/// one's: it was taken before this rank started, or found everyone present though this rank is only now arriving.
+bool is_of_earlier_job(const JournalFolder& folder, std::uint64_t started_unix_ns) {
+    struct stat status {};
+    if (::lstat((folder.path() / turnout_link).c_str(), &status) != 0) return false;
+    const auto taken_unix_ns =
+        static_cast<std::uint64_t>(status.st_mtim.tv_sec * 1'000'000'000 + status.st_mtim.tv_nsec);
+    return taken_unix_ns < started_unix_ns || folder.turnout() == Turnout::everyone;
+}
+
 }  // namespace
 
-JournalFolder JournalFolder::claim(const fs::path& wanted, const std::string& job) {
+JournalFolder JournalFolder::claim(const fs::path& wanted, const std::string& job, std::uint64_t started_unix_ns) {
     for (unsigned number = 0;; ++number) {
         JournalFolder folder(numbered(wanted, number));
         const fs::path link = folder.path() / job_link;
+        if (is_of_earlier_job(folder, started_unix_ns)) continue;
         if (link_text(link) == job) return folder;
         if (taken(folder.profile())) continue;
         const bool made = ::mkdir(folder.path().c_str(), 0777) == 0;

@@ -17,7 +17,8 @@ public:
 
     /// Takes the first of `wanted`, NAME.1.a2a, NAME.2.a2a, … that neither exists nor belongs to another job. All
     /// ranks that pass the same `job` get the same one.
-    static JournalFolder claim(const std::filesystem::path& wanted, const std::string& job);
+    static JournalFolder claim(const std::filesystem::path& wanted, const std::string& job,
+                               std::uint64_t started_unix_ns);
     /// The folder of the profile that a user names, who may also name the folder itself.
     static JournalFolder of(const std::filesystem::path& profile_or_folder);
 

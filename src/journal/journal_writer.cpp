@@ -112,18 +112,7 @@ void JournalWriter::put_words(const char* words, std::size_t count) {
 }
 
 void JournalWriter::put_blob(BlobKind kind, std::string_view bytes) {
-    const std::size_t words = log_word::words_for(bytes.size());
-    put(log_word::blob(kind, bytes.size()));
-    if (words == 0) return;
-    if (next_ + words < begin_ + extent_log_words) [[likely]] {
-        next_[words - 1] = 0;
-        std::memcpy(next_, bytes.data(), bytes.size());
-        next_ += words;
-        return publish(header_->log_words, log_words_ += words);
-    }
-    std::string padded(bytes);
-    padded.resize(words * sizeof *next_);
-    put_words(padded.data(), words);
+    put_blob(kind, bytes.size(), [&](char* out) { return std::copy(bytes.begin(), bytes.end(), out); });
 }
 
 void JournalWriter::switch_to(StreamKey stream) {

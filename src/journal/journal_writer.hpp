@@ -24,9 +24,9 @@ public:
     };
     /// A non-blocking call in progress, and where its duration will go.
     struct Pending {
-        std::uint64_t start_ticks = 0;
-        std::uint64_t log_index = 0;
-        std::uint64_t extent_offset = 0;
+        std::uint64_t start_ticks;
+        std::uint64_t log_index;
+        std::uint64_t extent_offset;
     };
 
     /// `first_anchor` should be a while ago: with later ones it gives the rate of the ticks.
@@ -39,6 +39,19 @@ public:
             switch_to(stream);
     }
     void put_blob(BlobKind kind, std::string_view bytes);
+    /// For a blob that `write(char*)` writes in place. It returns the end, at most `max_bytes` further on.
+    template <class Write>
+    void put_blob(BlobKind kind, std::size_t max_bytes, Write&& write) {
+        const bool fits =
+            1 + log_word::words_for(max_bytes) < static_cast<std::size_t>(begin_ + extent_log_words - next_);
+        char* const blob = fits ? reinterpret_cast<char*>(next_ + 1) : overflow_.room(max_bytes + sizeof *next_);
+        const auto bytes = static_cast<std::size_t>(write(blob) - blob);
+        const std::size_t words = log_word::words_for(bytes);
+        put(log_word::blob(kind, bytes));
+        if (!fits) return put_words(blob, words);
+        next_ += words;
+        publish(header_->log_words, log_words_ += words);
+    }
     void skip(std::uint64_t calls) { put(log_word::make(Tag::skip, calls)); }
 
     /// Logs the call before it runs, so that its matrix is whole as soon as any rank returns from it.
@@ -104,6 +117,7 @@ private:
     std::uint64_t log_words_ = 0;
     std::uint64_t previous_start_ = 0;
     StreamKey stream_;
+    ByteWriter overflow_;
 };
 
 /// A `JournalWriter` has the file open. Sees other hosts' writers where the file system shares its locks.

@@ -31,8 +31,8 @@ enum class Tag : std::uint8_t {
 
 enum class BlobKind : std::uint8_t {
     identity,   ///< `RunInfo`, then `RankInfo`.
-    module,     ///< Path and build id. Modules are numbered in order.
-    stack,      ///< Its hash, then a module and an offset for each frame.
+    place,      ///< A module or a line of a script, as a stack of one frame. Places are numbered in order.
+    stack,      ///< Its hash, then a place and an offset for each frame.
     members,    ///< The rank's position, then the stream's `Group`.
     signature,  ///< A slot in one byte, then a `Signature`.
 };

@@ -43,7 +43,7 @@ RankSource::RankSource(const NodeJournal& node, std::size_t index, Scratch& scra
         if (log.tag() == Tag::call) last_event_ticks = end_of_record(log);
         sorter.add(log);
     }
-    modules_ = {};
+    places_ = {};
     rank_.state = damaged ? RankState::gave_up : header.state;
     if (run_) store_rank_item(node, index, last_event_ticks);
     slicer_.emplace(sorter.finish(), node.clock(), header.rank_count);
@@ -56,15 +56,15 @@ bool RankSource::take_blob(const LogReader& log) {
             run_ = decode_run_info(in);
             rank_ = decode_rank_info(in);
             return true;
-        case BlobKind::module:
-            modules_.emplace_back().module = in.text();
-            modules_.back().build_id = in.text();
+        case BlobKind::place:
+            for (const Stack& stack : decode_stacks(log.blob()))
+                places_.insert(places_.end(), stack.begin(), stack.end());
             return true;
         case BlobKind::stack: {
             const std::uint64_t hash = in.word();
             Stack stack;
             while (!in.done()) {
-                stack.push_back(modules_[in.index(modules_.size())]);
+                stack.push_back(places_[in.index(places_.size())]);
                 stack.back().offset = in.number();
             }
             StackEncoder encoder;

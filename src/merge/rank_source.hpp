@@ -36,7 +36,7 @@ private:
     Scratch& scratch_;
     std::optional<RunInfo> run_;
     RankInfo rank_;
-    std::vector<Frame> modules_;
+    std::vector<Frame> places_;
     std::map<ItemKey, Stored> leading_items_;
     std::optional<Slicer> slicer_;
     std::string bytes_;

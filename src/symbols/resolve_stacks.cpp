@@ -20,6 +20,10 @@ std::string resolve_stacks(std::string_view encoded_stacks) {
     for (const Stack& stack : decode_stacks(encoded_stacks)) {
         Stack resolved;
         for (const Frame& frame : stack) {
+            if (!frame.file.empty()) {  // A line of a script.
+                resolved.push_back(frame);
+                continue;
+            }
             Module& module = modules.try_emplace({frame.module, frame.build_id}, frame).first->second;
             Stack& frames = module.resolved[frame.offset];
             if (frames.empty()) frames = module.symbols.resolve(frame);

@@ -49,5 +49,9 @@ def test_mpi4py(mpi):
                                          "print(MPI.get_vendor()[0])"])
     if version.stdout.strip() != mpi.title:
         pytest.skip(f"there is no mpi4py for {mpi.title}")
-    record_the_same_calls(mpi, [sys.executable, settings.PROGRAMS / "bindings.py"],
-                          environment={"PYTHONPATH": str(settings.SYSTEM_TESTS)})
+    profile = record_the_same_calls(mpi, [sys.executable, settings.PROGRAMS / "bindings.py"],
+                                    environment={"PYTHONPATH": str(settings.SYSTEM_TESTS)})
+    assert len({place(site) for site in sites_of(profile, "MPI_Alltoallv")}) == 3
+    (barrier,) = sites_of(profile, "MPI_Barrier")
+    assert [(frame["function"], place(frame)) for frame in barrier["stack"][-2:]] == [
+        ("meet", marked_line("bindings.py", "barrier")), ("<module>", marked_line("bindings.py", "meeting"))]

@@ -66,6 +66,8 @@ private:
             return error;
         }
 
+        if (recording.python) [[unlikely]]
+            caller.script = recording.python->current();
         // Not const: GCC keeps a const struct in memory.
         SizedCall call =
             size_call(operation, describe(Of<collective>{}, comm->shape, arguments...), *comm, recording.type_sizes);

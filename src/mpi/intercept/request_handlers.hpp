@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <cstddef>
 #include <span>
 
@@ -16,16 +15,6 @@ inline std::span<const MPI_Request> requests_in(const MPI_Request* request, auto
 inline std::span<const MPI_Request> requests_in(int count, const MPI_Request* requests, auto...) {
     return {requests, requests != nullptr && count > 0 ? static_cast<std::size_t>(count) : 0};
 }
-
-/// The collectives that one call deals with. The first few need no allocation.
-class HeldRequests {
-private:
-    std::array<std::byte, 16 * sizeof(Requests::Held)> room_;
-    std::pmr::monotonic_buffer_resource memory_{room_.data(), room_.size()};
-
-public:
-    Requests::HeldList list{&memory_};
-};
 
 /// For each kind of call: from its arguments after it has succeeded, whether it completed the request at `index`.
 namespace completion {
@@ -69,15 +58,15 @@ struct CompletionHandler {
         if (recording == nullptr) return real(arguments...);
         Recorder& recorder = recording->recorder;
         const std::span<const MPI_Request> requests = requests_in(arguments...);
-        HeldRequests held;
-        recorder.attempt([&] { recording->requests.take_in_flight(requests, held.list); });
-        if (held.list.empty()) return real(arguments...);
+        Requests::HeldList held;
+        recorder.attempt([&] { recording->requests.take_in_flight(requests, held); });
+        if (held.all().empty()) return real(arguments...);
 
         const std::uint64_t before = read_ticks();
         const int error = real(arguments...);
         const std::uint64_t after = read_ticks();
         if (recorder.recording()) recorder.add_nonblocking_busy_ticks(ticks_since(before, after));
-        for (const auto& [index, request, call] : held.list) {
+        for (const auto& [index, request, call] : held.all()) {
             if (requests[index] == MPI_REQUEST_NULL ||
                 (error == MPI_SUCCESS && Completion::done(index, arguments...))) {
                 recorder.complete(call.pending, ticks_since(call.pending.start_ticks, after));
@@ -104,14 +93,14 @@ struct StartHandler {
         Recording* recording = scope.recording(caller);
         if (recording == nullptr) return real(arguments...);
         Recorder& recorder = recording->recorder;
-        HeldRequests started;
-        recorder.attempt([&] { recording->requests.start(requests_in(arguments...), started.list); });
+        Requests::HeldList started;
+        recorder.attempt([&] { recording->requests.start(requests_in(arguments...), started); });
         const int error = real(arguments...);
-        if (started.list.empty()) return error;
+        if (started.all().empty()) return error;
 
         const std::uint64_t now = read_ticks();
-        recorder.add_nonblocking_busy_ticks(ticks_since(started.list.front().call.pending.start_ticks, now));
-        for (const Requests::Held& held : started.list) {
+        recorder.add_nonblocking_busy_ticks(ticks_since(started.all().front().call.pending.start_ticks, now));
+        for (const Requests::Held& held : started.all()) {
             if (error != MPI_SUCCESS) {
                 recorder.complete(held.call.pending, log_word::rejected);
             } else {

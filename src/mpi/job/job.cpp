@@ -79,7 +79,7 @@ void Job::form_team(const World& world) {
 
 void Job::open_journal(const std::string& launch_id) try {
     if (rank_count_ > max_ranks) throw Error("the limit is " + std::to_string(max_ranks) + " ranks");
-    folder_ = JournalFolder::claim(settings_.output, launch_id);
+    folder_ = JournalFolder::claim(settings_.output, launch_id, settings_.first_anchor.wall_ns);
     if (rank_ == 0 && folder_->profile() != settings_.output) {
         print(shown(settings_.output) + " exists or is in use, so this job's profile is " + shown(folder_->profile()));
     }

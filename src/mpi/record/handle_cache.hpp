@@ -7,6 +7,16 @@
 
 namespace a2ascope {
 
+/// Open MPI's handles are pointers and MPICH's are ints.
+template <class Handle>
+std::uintptr_t key_of(Handle handle) {
+    if constexpr (std::is_pointer_v<Handle>) {
+        return reinterpret_cast<std::uintptr_t>(handle);
+    } else {
+        return static_cast<unsigned>(handle);
+    }
+}
+
 /// Finds a value for an MPI handle without a lock, and often fails to: a handle whose entry is taken goes without.
 /// An entry changes only when its handle is freed, which no thread may do while another passes that handle to MPI.
 template <class Handle, class Value>
@@ -44,13 +54,6 @@ private:
         Value value{};
     };
 
-    static std::uintptr_t key_of(Handle handle) {
-        if constexpr (std::is_pointer_v<Handle>) {
-            return reinterpret_cast<std::uintptr_t>(handle);
-        } else {
-            return static_cast<unsigned>(handle);
-        }
-    }
     static std::size_t index_of(Handle handle) { return key_of(handle) * 0x9e3779b97f4a7c15 >> (64 - index_bits); }
 
     std::array<Entry, std::size_t{1} << index_bits> entries_;

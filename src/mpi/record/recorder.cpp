@@ -7,7 +7,7 @@ Recorder::Recorder(JournalWriter& journal, Settings settings)
       settings_(std::move(settings)),
       lock_(settings_.threaded),
       stack_log_(journal),
-      stacks_([this](std::span<const std::uintptr_t> addresses) { return stack_log_.add(addresses); }),
+      stacks_(std::bind_front(&StackLog::add, &stack_log_)),
       encoder_(settings_.rank) {}
 
 void Recorder::catch_up(Stream& stream) {
@@ -16,7 +16,8 @@ void Recorder::catch_up(Stream& stream) {
 }
 
 void Recorder::define(std::uint8_t slot, const SizedCall& call, const Communicator& comm, std::uint64_t stack_hash) {
-    journal_.put_blob(BlobKind::signature, encoder_.encode(slot, call, comm, stack_hash));
+    journal_.put_blob(BlobKind::signature, SignatureEncoder::max_bytes(call, comm),
+                      [&](char* out) { return encoder_.put(out, slot, call, comm, stack_hash); });
 }
 
 std::optional<JournalWriter::Pending> Recorder::start(Communicator& comm, const SizedCall& call,
@@ -32,7 +33,10 @@ std::optional<JournalWriter::Pending> Recorder::start(Communicator& comm, const 
 PersistentCollective Recorder::prepare(Communicator& comm, const SizedCall& call, Caller caller) noexcept {
     const StreamKey key{comm.stream.key.communicator, ++comm.persistent_requests};
     PersistentCollective collective{call.operation, {key, comm.stream.members}, {}};
-    write([&] { collective.signature = encoder_.encode(0, call, comm, stacks_.identify(caller)); });
+    write([&] {
+        std::string room(SignatureEncoder::max_bytes(call, comm), '\0');
+        collective.signature.assign(room.data(), encoder_.put(room.data(), 0, call, comm, stacks_.identify(caller)));
+    });
     return collective;
 }
 

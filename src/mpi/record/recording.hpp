@@ -23,6 +23,7 @@ struct Recording {
     }
 
     Recorder recorder;
+    std::unique_ptr<PythonStacks> python = PythonStacks::attach();
     CallerFilter callers;
     Requests requests{recorder};
     TypeSizes type_sizes;

@@ -4,19 +4,15 @@ namespace a2ascope {
 
 void Requests::add_in_flight(MPI_Request request, const InFlight& call) {
     const std::lock_guard lock(lock_);
-    const auto [entry, is_new] = in_flight_.try_emplace(request, call);
     // Libraries give one and the same handle to all calls that were complete at once.
-    if (!is_new) end_at_start(std::exchange(entry->second, call));
+    if (const auto earlier = in_flight_.put(key_of(request), call)) end_at_start(*earlier);
     in_flight_count_.store(in_flight_.size(), std::memory_order_relaxed);
 }
 
 void Requests::take_in_flight(std::span<const MPI_Request> requests, HeldList& held) {
     const std::lock_guard lock(lock_);
-    for (std::size_t index = 0; index < requests.size() && !in_flight_.empty(); ++index) {
-        const auto entry = in_flight_.find(requests[index]);
-        if (entry == in_flight_.end()) continue;
-        held.push_back({index, entry->first, entry->second});
-        in_flight_.erase(entry);
+    for (std::size_t index = 0; index < requests.size() && in_flight_.size() > 0; ++index) {
+        if (const auto call = in_flight_.take(key_of(requests[index]))) held.push_back({index, requests[index], *call});
     }
     in_flight_count_.store(in_flight_.size(), std::memory_order_relaxed);
 }
@@ -47,15 +43,13 @@ void Requests::start(std::span<const MPI_Request> requests, HeldList& started) {
 void Requests::forget(MPI_Request request) {
     const std::lock_guard lock(lock_);
     persistent_.erase(request);
-    if (const auto entry = in_flight_.extract(request)) end_at_start(entry.mapped());
+    if (const auto call = in_flight_.take(key_of(request))) end_at_start(*call);
     in_flight_count_.store(in_flight_.size(), std::memory_order_relaxed);
 }
 
 void Requests::finish() {
     const std::lock_guard lock(lock_);
-    for (const auto& [request, call] : in_flight_) end_at_start(call);
-    in_flight_.clear();
-    in_flight_count_ = 0;
+    in_flight_.for_each([&](const InFlight& call) { end_at_start(call); });
 }
 
 void Requests::end_at_start(const InFlight& call) {

@@ -1,13 +1,14 @@
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <cstdint>
-#include <memory_resource>
 #include <span>
 #include <unordered_map>
 #include <variant>
 #include <vector>
 
+#include "capture/flat_map.hpp"
 #include "mpi/record/recorder.hpp"
 
 namespace a2ascope {
@@ -25,7 +26,21 @@ public:
         MPI_Request request;
         InFlight call;
     };
-    using HeldList = std::pmr::vector<Held>;
+    /// The first few need no allocation.
+    class HeldList {
+    public:
+        void push_back(const Held& held) {
+            if (size_ == few_.size()) many_.assign(few_.begin(), few_.end());
+            size_ < few_.size() ? void(few_[size_] = held) : many_.push_back(held);
+            ++size_;
+        }
+        std::span<const Held> all() const { return {size_ <= few_.size() ? few_.data() : many_.data(), size_}; }
+
+    private:
+        std::size_t size_ = 0;
+        std::array<Held, 8> few_;
+        std::vector<Held> many_;
+    };
     struct PersistentSend {
         Rank destination;
         std::uint64_t bytes;
@@ -52,8 +67,7 @@ private:
 
     Recorder& recorder_;
     OptionalLock lock_;
-    std::pmr::unsynchronized_pool_resource nodes_;
-    std::pmr::unordered_map<MPI_Request, InFlight> in_flight_{&nodes_};
+    FlatMap<InFlight> in_flight_;
     std::atomic<std::size_t> in_flight_count_{0};
     std::unordered_map<MPI_Request, Persistent> persistent_;
 };

@@ -1,7 +1,5 @@
 #include "mpi/record/signatures.hpp"
 
-#include "journal/signature.hpp"
-
 namespace a2ascope {
 namespace {
 
@@ -53,8 +51,8 @@ char* SignatureEncoder::put_neighbors_row(char* out, const SizedBlocks& sized, c
     return put_copy(out, row_of_cells(cells_, builder_));
 }
 
-std::string_view SignatureEncoder::encode(std::uint8_t slot, const SizedCall& call, const Communicator& comm,
-                                          std::uint64_t stack_hash) {
+char* SignatureEncoder::put(char* out, std::uint8_t slot, const SizedCall& call, const Communicator& comm,
+                            std::uint64_t stack_hash) {
     const Members& members = *comm.stream.members;
     const bool has_rows = call.operation.is_all_to_all();
     Signature signature{call.operation, call.root == MPI_ROOT ? own_rank_ : no_id, stack_hash,
@@ -63,18 +61,15 @@ std::string_view SignatureEncoder::encode(std::uint8_t slot, const SizedCall& ca
     const auto root = static_cast<std::size_t>(call.root);
     if (root < members.ranks_of_peers.size()) signature.root = members.ranks_of_peers[root];
 
-    const auto put = [&](const SizedBlocks& sized, const std::vector<int>& neighbors) {
-        return [&](char* out) __attribute__((always_inline)) {
-            return call.operation.is_neighborhood() ? put_neighbors_row(out, sized, neighbors, members)
-                                                    : put_peers_row(out, sized, members);
+    const auto row_of = [&](const SizedBlocks& sized, const std::vector<int>& neighbors) {
+        return [&](char* row) {
+            return call.operation.is_neighborhood() ? put_neighbors_row(row, sized, neighbors, members)
+                                                    : put_peers_row(row, sized, members);
         };
     };
-    const std::size_t positions = std::max<std::size_t>(comm.shape.peers, members.peers_at_positions.size());
-    char* const blob = blob_.room(1 + max_signature_head_bytes + (has_rows ? 2 * max_row_bytes(positions) : 0));
-    blob[0] = static_cast<char>(slot);
-    const char* end = put_signature(blob + 1, signature, put(call.send, comm.neighbors.destinations),
-                                    put(call.receive, comm.neighbors.sources));
-    return {blob, static_cast<std::size_t>(end - blob)};
+    *out = static_cast<char>(slot);
+    return put_signature(out + 1, signature, row_of(call.send, comm.neighbors.destinations),
+                         row_of(call.receive, comm.neighbors.sources));
 }
 
 }  // namespace a2ascope

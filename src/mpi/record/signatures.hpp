@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "capture/counts.hpp"
+#include "journal/signature.hpp"
 #include "mpi/intercept/description.hpp"
 #include "mpi/record/communicators.hpp"
 #include "mpi/record/type_sizes.hpp"
@@ -60,9 +61,13 @@ class SignatureEncoder {
 public:
     explicit SignatureEncoder(Rank own_rank) : own_rank_(own_rank) {}
 
-    /// Valid until the next call.
-    std::string_view encode(std::uint8_t slot, const SizedCall& call, const Communicator& comm,
-                            std::uint64_t stack_hash);
+    static std::size_t max_bytes(const SizedCall& call, const Communicator& comm) {
+        const std::size_t positions =
+            std::max<std::size_t>(comm.shape.peers, comm.stream.members->peers_at_positions.size());
+        return 1 + max_signature_head_bytes + (call.operation.is_all_to_all() ? 2 * max_row_bytes(positions) : 0);
+    }
+    /// Returns the end.
+    char* put(char* out, std::uint8_t slot, const SizedCall& call, const Communicator& comm, std::uint64_t stack_hash);
 
 private:
     char* put_peers_row(char* out, const SizedBlocks& sized, const Members& members);
@@ -70,7 +75,6 @@ private:
                             const Members& members);
 
     Rank own_rank_;
-    ByteWriter blob_;
     RowBuilder builder_;
     std::vector<Cell> cells_;
 };

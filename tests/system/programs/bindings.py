@@ -16,6 +16,10 @@ def buffers(peers, salt):
     return [[array("i", [0] * sum(counts)), counts, MPI.INT] for counts in (sent, received)]
 
 
+def meet():
+    world.Barrier()  # site: barrier
+
+
 world.Alltoallv(*buffers(ranks, 1))
 world.Split(0, -world.rank).Alltoallv(*buffers(ranks[::-1], 2))
 world.Dup().Alltoallv(*buffers(ranks, 1))
@@ -23,5 +27,5 @@ pending = buffers(ranks, 3)
 world.Ialltoallv(*pending).Wait()
 world.Alltoall(MPI.IN_PLACE, array("i", [0] * 2 * world.size))
 world.Allreduce(MPI.IN_PLACE, array("i", [0] * 3))
-world.Barrier()
+meet()  # site: meeting
 world.Sendrecv_replace(array("i", [0] * 5), (world.rank + 1) % world.size)

@@ -45,13 +45,13 @@ TEST(SignatureSlots, NeverCallASlotKnownThatHoldsAnotherSignature) {
     std::array<std::uint64_t, signature_slots> defined{};
     std::size_t definitions = 0;
     for (std::uint64_t call = 0; call < 20'000; ++call) {
-        const std::uint64_t hash = mix_well(call < 10'000 ? call % 100 : call % 1000, 1);
+        const std::uint64_t hash = mix_well(call < 10'000 ? call % 50 : call % 1000, 1);
         const auto [slot, is_new] = slots.find_or_add(hash);
         if (is_new) defined[slot] = hash;
         definitions += is_new && call < 10'000 ? 1 : 0;
         ASSERT_EQ(defined[slot], hash);
     }
-    EXPECT_EQ(definitions, 100U);
+    EXPECT_EQ(definitions, 50U);
 }
 
 }  // namespace

@@ -13,7 +13,7 @@ namespace {
 struct Walker {
     std::map<std::vector<std::uintptr_t>, std::uint64_t> stacks;
     std::size_t unwinds = 0;
-    StackCache cache{[this](std::span<const std::uintptr_t> addresses) {
+    StackCache cache{[this](std::span<const std::uintptr_t> addresses, const ScriptStack* /*script*/) {
         ++unwinds;
         return stacks.try_emplace({addresses.begin(), addresses.end()}, stacks.size()).first->second;
     }};

@@ -12,7 +12,7 @@ namespace {
 TEST(JournalFolder, GivesEachJobANameOfItsOwn) {
     const TemporaryFolder folder;
     const auto claim = [&](const char* job) {
-        return JournalFolder::claim(folder.path() / "p.a2a", job).profile().filename();
+        return JournalFolder::claim(folder.path() / "p.a2a", job, 0).profile().filename();
     };
     std::ofstream(folder.path() / "p.a2a") << "old";
     EXPECT_EQ(claim("first"), "p.1.a2a");
@@ -23,9 +23,21 @@ TEST(JournalFolder, GivesEachJobANameOfItsOwn) {
     EXPECT_EQ(claim("third"), "p.4.a2a");
 }
 
+TEST(JournalFolder, IsNotSharedWithAnEarlierJobOfTheSameId) {
+    const TemporaryFolder folder;
+    const auto claim = [&](std::uint64_t started_ns) {
+        return JournalFolder::claim(folder.path() / "p.a2a", "id", started_ns);
+    };
+    claim(0).propose(Turnout::everyone);
+    EXPECT_EQ(claim(0).profile().filename(), "p.1.a2a");
+    claim(0).propose(Turnout::some);
+    EXPECT_EQ(claim(0).profile().filename(), "p.1.a2a");  // A slow rank of the same job.
+    EXPECT_EQ(claim(UINT64_MAX).profile().filename(), "p.2.a2a");
+}
+
 TEST(JournalFolder, NeverPublishesOverAFile) {
     const TemporaryFolder folder;
-    const JournalFolder journals = JournalFolder::claim(folder.path() / "p.a2a", "job");
+    const JournalFolder journals = JournalFolder::claim(folder.path() / "p.a2a", "job", 0);
     std::ofstream(journals.draft()) << "draft";
     std::ofstream(journals.profile()) << "new";
     EXPECT_EQ(journals.publish_draft(), folder.path() / "p.1.a2a");
@@ -36,7 +48,7 @@ TEST(JournalFolder, NeverPublishesOverAFile) {
 
 TEST(JournalFolder, LetsTheFirstVerdictAndTheFirstWarningStand) {
     const TemporaryFolder folder;
-    const JournalFolder journals = JournalFolder::claim(folder.path() / "p.a2a", "job");
+    const JournalFolder journals = JournalFolder::claim(folder.path() / "p.a2a", "job", 0);
     EXPECT_EQ(journals.turnout(), Turnout::unknown);
     EXPECT_EQ(journals.propose(Turnout::some), Turnout::some);
     EXPECT_EQ(journals.propose(Turnout::everyone), Turnout::some);

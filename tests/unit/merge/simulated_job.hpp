@@ -109,7 +109,7 @@ private:
     std::map<std::pair<StreamKey, std::uint32_t>, std::map<std::uint8_t, std::string>> defined_;
 
 public:
-    const JournalFolder folder = JournalFolder::claim(temporary_.path() / "job.a2a", "job");
+    const JournalFolder folder = JournalFolder::claim(temporary_.path() / "job.a2a", "job", 0);
 };
 
 }  // namespace a2ascope
