@@ -14,6 +14,10 @@ bool is_binding(const Frame& frame) {
            (name.starts_with("MPI.") && path.find("mpi4py/") != std::string_view::npos);
 }
 
+bool is_in_script(const Frame& frame) {
+    return frame.module.empty() && frame.line != 0;
+}
+
 /// Without a line, only the address can tell two calls in one function apart.
 std::string_view place_key(const Frame& frame, ByteWriter& key) {
     key.clear();
@@ -79,7 +83,8 @@ std::vector<std::vector<const Frame*>> StackIndex::telling_frames(std::span<cons
         const std::span<const Frame> own = application_frames(frames(stacks[listed]));
         std::size_t node = 0;
         for (std::size_t depth = 0; depth < own.size(); ++depth) {
-            if (depth == 0 || children[node].size() > 1) telling[listed].push_back(&own[depth]);
+            const bool enters_script = depth > 0 && is_in_script(own[depth]) && !is_in_script(own[depth - 1]);
+            if (depth == 0 || enters_script || children[node].size() > 1) telling[listed].push_back(&own[depth]);
             node = children[node].at(paths_[path_of_stack_[stacks[listed]]][depth]);
         }
     }

@@ -7,16 +7,13 @@
 namespace a2ascope {
 namespace {
 
-/// A profile rounds a last arrival to within this part of the time that the last rank took.
-constexpr std::uint64_t arrival_steps = 16;
-
 /// How far the whole call may be from where the table has it.
 std::uint64_t arrival_error_ns(const CallTable& table, const CallTable::Entry& call) {
     if (table.profile().run.precision_ppm == 0) return 0;
     const std::span<const Sample> samples = table.samples(call);
     const auto last = std::ranges::min_element(samples, {}, &Sample::early_ns);
     const bool took_time = last != samples.end() && last->duration_ns != no_time;
-    return call.order - call.last_arrival_ns + (took_time ? last->duration_ns / arrival_steps : 0);
+    return call.order - call.last_arrival_ns + (took_time ? last->duration_ns / arrival_steps_per_transfer : 0);
 }
 
 class Timeline {

@@ -22,6 +22,9 @@ struct Sample {
     friend bool operator==(const Sample&, const Sample&) = default;
 };
 
+/// Unless a profile is exact, it rounds a last arrival up by at most this part of the time that the last rank took.
+inline constexpr std::uint64_t arrival_steps_per_transfer = 16;
+
 struct Call {
     std::uint32_t kind = 0;             ///< Index in `Profile::kinds`.
     std::uint64_t communicator = 0;     ///< From 0, in no particular order.

@@ -13,7 +13,6 @@ namespace {
 
 constexpr std::size_t max_block_samples = std::size_t{1} << 27;
 constexpr std::size_t trial_stride = 11;  // A prime, so that the trial does not fall in step with the program's loop.
-constexpr std::uint64_t arrival_steps_per_transfer = 16;
 constexpr std::uint64_t overlap_leeway_ns = 512;
 
 /// Times from a coarse clock are all multiples of its tick, which need not be stored with each.

@@ -1,6 +1,5 @@
 #include "symbols/module_symbols.hpp"
 
-#include <cxxabi.h>
 #include <dwarf.h>
 #include <elfutils/libdwfl.h>
 
@@ -8,24 +7,16 @@
 #include <filesystem>
 #include <vector>
 
+#include "model/function_name.hpp"
+
 namespace a2ascope {
 namespace {
 
 const Dwfl_Callbacks callbacks{dwfl_build_id_find_elf, dwfl_standard_find_debuginfo, dwfl_offline_section_address,
                                nullptr};
 
-/// Demangles C++, and writes gfortran's `__module_MOD_name` as `module::name`.
 std::string readable(const char* symbol) {
-    std::string name = symbol != nullptr ? symbol : "";
-    name.erase(std::min(name.find('@'), name.size()));
-    if (name.starts_with("_Z")) {
-        const std::unique_ptr<char, void (*)(void*)> plain(abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr),
-                                                           std::free);
-        if (plain) return plain.get();
-    }
-    const std::size_t separator = name.find("_MOD_");
-    if (name.starts_with("__") && separator != std::string::npos) return name.replace(separator, 5, "::").substr(2);
-    return name;
+    return symbol != nullptr ? readable_function_name(symbol) : "";
 }
 
 const char* text_attribute(Dwarf_Die* die, unsigned name) {

@@ -90,6 +90,20 @@ def random_communicators(chance, world_size):
     return communicators
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_long_rows_of_counts_of_any_length(tmp_path, seed):
+    chance = random.Random(seed)
+    size = 90
+    counts = [[0 if chance.random() < seed / 4 else chance.randrange(10 ** chance.randint(1, 11)) for _ in range(size)]
+              for _ in range(size)]
+    world = Communicator(list(range(size)), {0: Call(counts, [1] * size, [1] * size)})
+    folder = write_folder(tmp_path / "wide", size, [world])
+    send = folder / SEND
+    send.write_text(re.sub(r"(?<=\d) (?=\d)", lambda _: chance.choice([" "] * 20 + ["  ", "\t"]), send.read_text()))
+    assert summed_pairs(folder) == pairs_of([world])
+    assert "count-mismatch" not in {finding["kind"] for finding in report(folder)["findings"]}
+
+
 @pytest.mark.parametrize("seed", range(30))
 def test_bytes_and_times_go_to_world_ranks(tmp_path, seed):
     chance = random.Random(seed)
