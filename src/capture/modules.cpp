@@ -4,9 +4,11 @@
 
 #include <array>
 #include <cstring>
-#include <filesystem>
 #include <span>
+#include <sstream>
 #include <string_view>
+
+#include "capture/host.hpp"
 
 namespace a2ascope {
 namespace {
@@ -54,9 +56,15 @@ int look_in(dl_phdr_info* module, std::size_t /*size*/, void* data) {
 
 std::string LoadedModule::path() const {
     if (!found) return {};
-    std::error_code failure;
-    const std::filesystem::path resolved = std::filesystem::canonical(name.empty() ? "/proc/self/exe" : name, failure);
-    return failure ? name : resolved.string();
+    // The loader's name may be relative to a folder that the application has left, so the kernel is asked.
+    std::istringstream maps(read_system_file("/proc/self/maps"));
+    for (std::string line; std::getline(maps, line);) {
+        char* rest = nullptr;
+        const bool is_past_start = std::strtoull(line.c_str(), &rest, 16) <= begin;
+        const bool holds_it = is_past_start && begin < std::strtoull(rest + 1, nullptr, 16);
+        if (holds_it && line.find('/') != std::string::npos) return line.substr(line.find('/'));
+    }
+    return name;
 }
 
 LoadedModule module_at(std::uintptr_t address) {

@@ -25,7 +25,8 @@ void recover(const std::filesystem::path& path) {
     const bool read_all = merge_folder(folder, draft);
     draft.sync();
     fmt::print(stderr, "a2ascope: wrote {}\n", folder.publish_draft().string());
-    if (read_all) folder.remove();
+    if (read_all) return folder.remove();
+    fmt::print(stderr, "a2ascope: {} stays, as not all of it could be read\n", folder.path().string());
 }
 
 }  // namespace

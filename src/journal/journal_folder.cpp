@@ -40,6 +40,17 @@ std::string link_text(const fs::path& link) {
     return fs::read_symlink(link, ignored);
 }
 
+/// Sorted; none if the folder cannot be read.
+std::vector<fs::path> entries_ending(const fs::path& folder, const char* extension) {
+    std::vector<fs::path> paths;
+    std::error_code failure;
+    for (fs::directory_iterator entry(folder, failure); !failure && entry != fs::end(entry); entry.increment(failure)) {
+        if (entry->path().extension() == extension) paths.push_back(entry->path());
+    }
+    std::sort(paths.begin(), paths.end());
+    return paths;
+}
+
 /// A launcher's id can come again, as in a fresh container. The roll call tells an earlier job's folder from this
 /// one's: it was taken before this rank started, or found everyone present though this rank is only now arriving.
 bool is_of_earlier_job(const JournalFolder& folder, std::uint64_t started_unix_ns) {
@@ -75,6 +86,14 @@ JournalFolder JournalFolder::claim(const fs::path& wanted, const std::string& jo
     }
 }
 
+std::optional<JournalFolder> JournalFolder::find(const fs::path& parent, const std::string& job,
+                                                 std::uint64_t started_unix_ns) {
+    for (const fs::path& path : entries_ending(parent, folder_suffix)) {
+        if (link_text(path / job_link) == job && !is_of_earlier_job(of(path), started_unix_ns)) return of(path);
+    }
+    return std::nullopt;
+}
+
 JournalFolder JournalFolder::of(const fs::path& profile_or_folder) {
     fs::path path = profile_or_folder.has_filename() ? profile_or_folder : profile_or_folder.parent_path();
     if (path.extension() == folder_suffix && fs::is_directory(path)) path.replace_extension();
@@ -86,13 +105,7 @@ fs::path JournalFolder::path() const {
 }
 
 std::vector<fs::path> JournalFolder::node_files() const {
-    std::vector<fs::path> files;
-    std::error_code failure;
-    for (fs::directory_iterator entry(path(), failure); !failure && entry != fs::end(entry); entry.increment(failure)) {
-        if (entry->path().extension() == ".node") files.push_back(entry->path());
-    }
-    std::sort(files.begin(), files.end());
-    return files;
+    return entries_ending(path(), ".node");
 }
 
 std::uint64_t JournalFolder::count_ranks() const {

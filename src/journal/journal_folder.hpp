@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -19,6 +20,9 @@ public:
     /// ranks that pass the same `job` get the same one.
     static JournalFolder claim(const std::filesystem::path& wanted, const std::string& job,
                                std::uint64_t started_unix_ns);
+    /// The folder in `parent` that a rank of `job` has claimed, if any.
+    static std::optional<JournalFolder> find(const std::filesystem::path& parent, const std::string& job,
+                                             std::uint64_t started_unix_ns);
     /// The folder of the profile that a user names, who may also name the folder itself.
     static JournalFolder of(const std::filesystem::path& profile_or_folder);
 

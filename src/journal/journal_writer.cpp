@@ -135,7 +135,7 @@ void JournalWriter::put_exit(StreamKey stream, std::uint64_t duration) {
 JournalWriter::Pending JournalWriter::start(std::uint8_t slot, std::uint64_t ticks) {
     enter(slot, ticks);
     const Pending pending{ticks, log_words_, extent_offset_};
-    put(log_word::make(Tag::exit, log_word::never_returned));
+    put(log_word::make(Tag::exit, log_word::rejected));
     return pending;
 }
 

@@ -71,6 +71,7 @@ public:
         }
     }
 
+    /// It counts as rejected until `complete` gives it a duration, or `log_word::never_returned` for the time being.
     Pending start(std::uint8_t slot, std::uint64_t ticks);
     void complete(const Pending& pending, std::uint64_t duration);
 

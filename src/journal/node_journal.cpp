@@ -1,6 +1,7 @@
 #include "journal/node_journal.hpp"
 
 #include <algorithm>
+#include <cstddef>
 
 #include "model/error.hpp"
 
@@ -50,13 +51,21 @@ std::vector<PeerCounters> NodeJournal::counters(std::size_t index) const {
 
 WordSource NodeJournal::log(std::size_t index) const {
     const RankHeader& rank = ranks_[index];
-    return [&file = file_, total = rank.log_words, extent = rank.first_extent,
+    return [&file = file_, total = rank.log_words, extent = rank.first_extent, region = region_offsets_[index],
             live_extent = region_offsets_[index] + region_extent(rank.rank_count),
             done = std::uint64_t{0}](std::span<std::uint64_t> into) mutable {
-        const bool is_live = done / extent_log_words == total / extent_log_words;
         const std::uint64_t within = done % extent_log_words;
+        const std::uint64_t skipped_bytes = (within + 1) * sizeof(std::uint64_t);
         into = into.first(std::min({into.size(), extent_log_words - within, total - done}));
-        read_all(file, (is_live ? live_extent : extent) + (within + 1) * sizeof(std::uint64_t), into);
+        bool is_live = done / extent_log_words == total / extent_log_words;
+        if (is_live) {
+            read_all(file, live_extent + skipped_bytes, into);
+            // A rank that is still running may since have flushed this extent, and written over it.
+            std::uint64_t words_now = 0;
+            read_all(file, region + offsetof(RankHeader, log_words), std::span(&words_now, 1));
+            is_live = words_now / extent_log_words == total / extent_log_words;
+        }
+        if (!is_live) read_all(file, extent + skipped_bytes, into);
         done += into.size();
         if (within + into.size() == extent_log_words) {
             const std::uint64_t finished = extent;

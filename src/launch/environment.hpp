@@ -9,6 +9,7 @@ inline constexpr const char* recorder = "A2ASCOPE_RUN_RECORDER";  ///< The libra
 inline constexpr const char* preload = "A2ASCOPE_RUN_PRELOAD";    ///< The entry that was added to LD_PRELOAD.
 inline constexpr const char* watcher = "A2ASCOPE_RUN_WATCHER";    ///< The socket to tell that MPI is in use.
 inline constexpr const char* output = "A2ASCOPE_RUN_OUTPUT";
+inline constexpr const char* named_by_default = "A2ASCOPE_RUN_NAMED_BY_DEFAULT";
 inline constexpr const char* precision_ppm = "A2ASCOPE_RUN_PRECISION";
 inline constexpr const char* operations = "A2ASCOPE_RUN_OPERATIONS";
 inline constexpr const char* all_ranks = "A2ASCOPE_RUN_ALL_RANKS";

@@ -39,6 +39,11 @@ std::string preload_entry(const fs::path& library) {
     return fmt::format("/proc/{}/fd/{}", ::getpid(), descriptor);
 }
 
+bool names_no_file(const fs::path& output) {
+    std::error_code ignored;
+    return !output.has_filename() || fs::is_directory(output, ignored);
+}
+
 fs::path output_path(const LaunchOptions& options) {
     fs::path name = fs::path(options.command.front()).filename();
     const bool is_python = name.string().starts_with("python");
@@ -48,9 +53,7 @@ fs::path output_path(const LaunchOptions& options) {
     static const std::set<fs::path> suffixes_of_programs{".py", ".sh", ".x", ".exe", ".out"};
     if (suffixes_of_programs.contains(name.extension())) name.replace_extension();
     name += ".a2a";
-    std::error_code ignored;
-    const bool is_folder = !options.output.has_filename() || fs::is_directory(options.output, ignored);
-    return fs::absolute(is_folder ? options.output / name : options.output);
+    return fs::absolute(names_no_file(options.output) ? options.output / name : options.output);
 }
 
 std::string warning(const std::string& text) {
@@ -76,6 +79,7 @@ std::string prepare_recording(const LaunchOptions& options, const ProgramFile& p
     set_variable(environment::program, self);
     set_variable(environment::recorder, family.recorder_library(folder));
     set_variable(environment::output, output_path(options));
+    set_variable(environment::named_by_default, names_no_file(options.output) ? "1" : "0");
     set_variable(environment::precision_ppm, std::to_string(options.precision_ppm));
     set_variable(environment::operations, options.operations.to_string());
     set_variable(environment::all_ranks, options.all_ranks ? "1" : "0");

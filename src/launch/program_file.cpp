@@ -13,7 +13,7 @@
 namespace a2ascope {
 namespace {
 
-std::vector<std::string> needed_libraries(Elf* elf) {
+std::vector<std::string> dynamic_names(Elf* elf, Elf64_Sxword tag) {
     std::vector<std::string> libraries;
     for (Elf_Scn* section = elf_nextscn(elf, nullptr); section != nullptr; section = elf_nextscn(elf, section)) {
         GElf_Shdr header;
@@ -21,7 +21,7 @@ std::vector<std::string> needed_libraries(Elf* elf) {
         Elf_Data* entries = elf_getdata(section, nullptr);
         GElf_Dyn entry;
         for (int index = 0; gelf_getdyn(entries, index, &entry) != nullptr; ++index) {
-            const char* name = entry.d_tag == DT_NEEDED ? elf_strptr(elf, header.sh_link, entry.d_un.d_val) : nullptr;
+            const char* name = entry.d_tag == tag ? elf_strptr(elf, header.sh_link, entry.d_un.d_val) : nullptr;
             if (name != nullptr) libraries.emplace_back(name);
         }
     }
@@ -45,7 +45,8 @@ ProgramFile inspect_program(const std::filesystem::path& path) {
     elf_version(EV_CURRENT);
     const std::unique_ptr<Elf, int (*)(Elf*)> elf(elf_begin(file.descriptor(), ELF_C_READ_MMAP, nullptr), elf_end);
     if (elf_kind(elf.get()) != ELF_K_ELF) return {};
-    return {!has_loader(elf.get()), needed_libraries(elf.get())};
+    const bool is_the_loader = !dynamic_names(elf.get(), DT_SONAME).empty();
+    return {!has_loader(elf.get()) && !is_the_loader, dynamic_names(elf.get(), DT_NEEDED)};
 }
 
 std::optional<std::filesystem::path> find_program(const std::string& name) {

@@ -35,6 +35,7 @@ void for_each_rank(std::span<const std::filesystem::path> node_files, std::vecto
             unreadable.emplace_back(error.what());
             continue;
         }
+        if (node->ranks().empty()) unreadable.push_back(path.string() + " has no rank that can be read");
         for (std::size_t index = 0; index < node->ranks().size(); ++index) take(path, *node, index);
     }
 }
@@ -53,7 +54,10 @@ std::vector<std::string> merge_all_but(const std::set<RankInFile>& left_out,
             if (by_rank.contains(rank)) {
                 throw Error("rank " + std::to_string(rank) + " is in " + path.string() + " and in another journal");
             }
-            by_rank[rank] = std::make_unique<RankSource>(node, index, scratch);
+            auto leaf = std::make_unique<RankSource>(node, index, scratch);
+            if (!leaf->damage().empty())
+                unreadable.push_back("the later calls of rank " + std::to_string(rank) + ": " + leaf->damage());
+            by_rank[rank] = std::move(leaf);
         });
     if (by_rank.empty()) throw Error(unreadable.empty() ? "no rank recorded anything" : unreadable.front());
 

@@ -25,12 +25,13 @@ std::uint64_t end_of_record(const LogReader& log) {
 RankSource::RankSource(const NodeJournal& node, std::size_t index, Scratch& scratch) : scratch_(scratch) {
     const RankHeader& header = node.ranks()[index];
     LogReader log(node.log(index), read_words);
-    bool damaged = false;
     const auto read_on = [&] {
         try {
             return log.next();
-        } catch (const Error&) {
-            damaged = true;
+        } catch (const FileError&) {
+            throw;
+        } catch (const Error& error) {
+            damage_ = error.what();
             return false;
         }
     };
@@ -44,9 +45,9 @@ RankSource::RankSource(const NodeJournal& node, std::size_t index, Scratch& scra
         sorter.add(log);
     }
     places_ = {};
-    rank_.state = damaged ? RankState::gave_up : header.state;
+    rank_.state = damage_.empty() ? header.state : RankState::gave_up;
     if (run_) store_rank_item(node, index, last_event_ticks);
-    slicer_.emplace(sorter.finish(), node.clock(), header.rank_count);
+    slicer_.emplace(sorter.finish(), node.clock(), header);
 }
 
 bool RankSource::take_blob(const LogReader& log) {

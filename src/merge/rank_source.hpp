@@ -21,6 +21,8 @@ public:
     RankSource(const NodeJournal& node, std::size_t index, Scratch& scratch);
 
     const Item* next() override;
+    /// Empty, or why the log could not be read to its end.
+    const std::string& damage() const { return damage_; }
 
 private:
     struct Stored {
@@ -36,6 +38,7 @@ private:
     Scratch& scratch_;
     std::optional<RunInfo> run_;
     RankInfo rank_;
+    std::string damage_;
     std::vector<Frame> places_;
     std::map<ItemKey, Stored> leading_items_;
     std::optional<Slicer> slicer_;

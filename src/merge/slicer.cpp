@@ -26,8 +26,11 @@ std::uint64_t balance_of(const Signature& signature, std::uint32_t position) {
 
 }  // namespace
 
-Slicer::Slicer(WordSource sorted_log, const ClockMap& clock, std::uint32_t rank_count)
-    : log_(std::move(sorted_log), sorted_read_words), clock_(clock), rank_count_(rank_count) {
+Slicer::Slicer(WordSource sorted_log, const ClockMap& clock, const RankHeader& rank)
+    : log_(std::move(sorted_log), sorted_read_words),
+      clock_(clock),
+      rank_count_(rank.rank_count),
+      finished_(rank.state == RankState::finished) {
     advance();
 }
 
@@ -40,7 +43,8 @@ void Slicer::advance() {
 const Item* Slicer::next() {
     for (; at_record_ && log_.stream() == stream_; advance()) {
         const std::uint64_t word = log_.word();
-        if (open_call_) close_call(log_.tag() == Tag::exit ? log_word::value(word) : log_word::never_returned);
+        // A call that never returned and is not the last was left by an error handler that threw or jumped.
+        if (open_call_) close_call(log_.tag() == Tag::exit ? log_word::value(word) : log_word::rejected);
         if (log_.tag() == Tag::exit) continue;
         if (log_.tag() == Tag::skip) {
             number_ += log_word::value(word);
@@ -59,7 +63,7 @@ const Item* Slicer::next() {
             define(log_.blob());
         }
     }
-    if (open_call_) close_call(log_word::never_returned);
+    if (open_call_) close_call(finished_ ? log_word::rejected : log_word::never_returned);
     if (steps_.size() > 0) return close_slice();
     return at_record_ ? open_stream() : nullptr;
 }

@@ -13,7 +13,7 @@ namespace a2ascope {
 /// Turns one rank's sorted log into the items of its streams, with its ticks in the job's time.
 class Slicer final : public ItemSource {
 public:
-    Slicer(WordSource sorted_log, const ClockMap& clock, std::uint32_t rank_count);
+    Slicer(WordSource sorted_log, const ClockMap& clock, const RankHeader& rank);
 
     const Item* next() override;
 
@@ -33,6 +33,7 @@ private:
     bool at_record_ = false;
     ClockMap clock_;
     std::uint32_t rank_count_;
+    bool finished_;
 
     StreamKey stream_;
     std::uint32_t position_ = 0;

@@ -1,17 +1,18 @@
 """Writes small folders as collective_profiler does, and runs the built program on them."""
 
 import json
-import os
 import subprocess
 from dataclasses import dataclass, field
 from itertools import groupby
+
+from conftest import PROGRAM
 
 VERSION = "FORMAT_VERSION: 9\n\n"
 KINDS = ("summary", "send", "recv", "execution", "late_arrival", "locations", "backtrace", "comm_data")
 
 
 def a2ascope(*words, succeeds=True):
-    done = subprocess.run([os.environ["A2ASCOPE"], *map(str, words)], capture_output=True, text=True, timeout=20)
+    done = subprocess.run([PROGRAM, *map(str, words)], capture_output=True, text=True, timeout=20)
     assert done.returncode == (0 if succeeds else 1), done.stderr
     return done
 

@@ -29,7 +29,7 @@ struct Interceptor {
 template <class Handler, class... Arguments>
 Interceptor<Handler, int(Arguments...), Arguments...> interceptor_for(int (*)(Arguments...));
 template <class Handler>
-Interceptor<Handler, int(int, ...), int> interceptor_for(int (*)(int, ...));
+Interceptor<Handler, int(int, ...), int, void*, void*, void*, void*, void*> interceptor_for(int (*)(int, ...));
 
 template <class Interceptor, std::size_t argument_count, Entry entry, Entry profiling_entry>
 void intercept(EntryTable& functions) {

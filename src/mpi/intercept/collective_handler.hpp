@@ -14,15 +14,6 @@ namespace a2ascope {
     return kind != MPI_ERR_TRUNCATE && kind != MPI_ERR_OTHER && kind != MPI_ERR_IN_STATUS && kind != MPI_ERR_INTERN;
 }
 
-/// `request` is null if the start failed.
-[[gnu::noinline]] inline void after_start(Recording& recording, const JournalWriter::Pending& pending,
-                                          const MPI_Request* request) {
-    if (request == nullptr) return recording.recorder.complete(pending, log_word::rejected);
-    const std::uint64_t now = read_ticks();
-    recording.recorder.add_nonblocking_busy_ticks(ticks_since(pending.start_ticks, now));
-    recording.recorder.attempt([&] { recording.requests.add_in_flight(*request, {pending, now}); });
-}
-
 [[gnu::noinline]] inline void after_init(Recording& recording, Communicator& comm, const SizedCall& call, Caller caller,
                                          MPI_Request request) {
     Recorder& recorder = recording.recorder;
@@ -34,8 +25,8 @@ struct CollectiveHandler {
     static constexpr Operation operation{collective, form};
 
     [[gnu::always_inline]] static int handle(auto real, Caller caller, auto... arguments) {
-        const Scope scope;
-        Recording* recording = scope.recording(caller);
+        const Scope scope(caller);
+        Recording* recording = scope.recording();
         if (recording == nullptr) [[unlikely]]
             return real(arguments...);
         if constexpr (form == Form::blocking) {
@@ -60,9 +51,9 @@ private:
 
         // A persistent request that is made during a pause may be started after it.
         if (form != Form::persistent && !recorder.wants(operation)) [[unlikely]] {
-            ++comm->stream.skipped;  // So that later calls line up with those of ranks that record this one.
             const int error = real(arguments...);
-            if (error != MPI_SUCCESS && is_rejection(error)) --comm->stream.skipped;
+            // Counted, so that later calls line up with those of ranks that record this one.
+            if (error == MPI_SUCCESS || !is_rejection(error)) ++comm->stream.skipped;
             return error;
         }
 
@@ -80,8 +71,10 @@ private:
         } else if constexpr (form == Form::nonblocking) {
             const auto pending = recorder.start(*comm, call, caller);
             const int error = real(arguments...);
-            if (pending)
-                after_start(recording, *pending, error == MPI_SUCCESS ? argument<last>(arguments...) : nullptr);
+            if (pending && error == MPI_SUCCESS) {
+                const Requests::Held started{0, *argument<last>(arguments...), {*pending, 0}};
+                recording.requests.confirm_started({&started, 1});
+            }
             return error;
         } else {
             const int error = real(arguments...);

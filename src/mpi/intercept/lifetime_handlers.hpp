@@ -6,8 +6,8 @@
 namespace a2ascope {
 
 struct InitHandler {
-    static int handle(auto real, Caller /*caller*/, auto... arguments) {
-        const Scope scope;
+    static int handle(auto real, Caller caller, auto... arguments) {
+        const Scope scope(caller);
         const int error = real(arguments...);
         if (scope.outermost() && error == MPI_SUCCESS) world_opened();
         return error;
@@ -15,8 +15,8 @@ struct InitHandler {
 };
 
 struct SessionInitHandler {
-    static int handle(auto real, Caller /*caller*/, auto... arguments) {
-        const Scope scope;
+    static int handle(auto real, Caller caller, auto... arguments) {
+        const Scope scope(caller);
         const int error = real(arguments...);
         if (scope.outermost() && error == MPI_SUCCESS) session_opened();
         return error;
@@ -24,18 +24,18 @@ struct SessionInitHandler {
 };
 
 struct SessionFinalizeHandler {
-    static int handle(auto real, Caller /*caller*/, auto* session) {
-        const Scope scope;
+    static int handle(auto real, Caller caller, auto* session) {
+        const Scope scope(caller);
         if (scope.outermost()) closing();
         return real(session);
     }
 };
 
 struct PcontrolHandler {
-    static int handle(auto real, Caller caller, int level) {
-        const Scope scope;
-        if (Recording* recording = scope.recording(caller)) recording->recorder.set_paused(level == 0);
-        return real(level);
+    static int handle(auto real, Caller caller, int level, auto... rest) {
+        const Scope scope(caller);
+        if (Recording* recording = scope.recording()) recording->recorder.set_paused(level == 0);
+        return real(level, rest...);
     }
 };
 

@@ -53,8 +53,8 @@ struct CompletionHandler {
     }
 
     [[gnu::noinline]] static int follow(auto real, Caller caller, auto... arguments) {
-        const Scope scope;
-        Recording* recording = scope.recording(caller);
+        const Scope scope(caller);
+        Recording* recording = scope.recording();
         if (recording == nullptr) return real(arguments...);
         Recorder& recorder = recording->recorder;
         const std::span<const MPI_Request> requests = requests_in(arguments...);
@@ -89,32 +89,22 @@ struct GetStatusHandler {
 
 struct StartHandler {
     static int handle(auto real, Caller caller, auto... arguments) {
-        const Scope scope;
-        Recording* recording = scope.recording(caller);
+        const Scope scope(caller);
+        Recording* recording = scope.recording();
         if (recording == nullptr) return real(arguments...);
         Recorder& recorder = recording->recorder;
         Requests::HeldList started;
         recorder.attempt([&] { recording->requests.start(requests_in(arguments...), started); });
         const int error = real(arguments...);
-        if (started.all().empty()) return error;
-
-        const std::uint64_t now = read_ticks();
-        recorder.add_nonblocking_busy_ticks(ticks_since(started.all().front().call.pending.start_ticks, now));
-        for (const Requests::Held& held : started.all()) {
-            if (error != MPI_SUCCESS) {
-                recorder.complete(held.call.pending, log_word::rejected);
-            } else {
-                recorder.attempt([&] { recording->requests.add_in_flight(held.request, {held.call.pending, now}); });
-            }
-        }
+        if (error == MPI_SUCCESS) recording->requests.confirm_started(started.all());
         return error;
     }
 };
 
 struct RequestFreeHandler {
     static int handle(auto real, Caller caller, MPI_Request* request) {
-        const Scope scope;
-        Recording* recording = scope.recording(caller);
+        const Scope scope(caller);
+        Recording* recording = scope.recording();
         if (recording != nullptr && request != nullptr) recording->requests.forget(*request);
         return real(request);
     }

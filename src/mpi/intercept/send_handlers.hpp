@@ -17,10 +17,10 @@ template <std::size_t comm_index>
 struct SendHandler {
     static int handle(auto real, Caller caller, auto buffer, auto count, MPI_Datatype type, int destination,
                       auto... rest) {
-        const Scope scope;
+        const Scope scope(caller);
         const int error = real(buffer, count, type, destination, rest...);
         // Counted afterwards, when the message is already on its way.
-        Recording* recording = scope.recording(caller);
+        Recording* recording = scope.recording();
         if (recording == nullptr || error != MPI_SUCCESS) return error;
         recording->recorder.attempt([&] {
             const auto message = size_message(*recording, count, type, destination, argument<comm_index - 4>(rest...));
@@ -42,9 +42,9 @@ inline int after_send_init(int error, Recording* recording, MPI_Count count, MPI
 struct SendInitHandler {
     static int handle(auto real, Caller caller, auto buffer, auto count, MPI_Datatype type, int destination, int tag,
                       MPI_Comm comm, MPI_Request* request) {
-        const Scope scope;
+        const Scope scope(caller);
         const int error = real(buffer, count, type, destination, tag, comm, request);
-        return after_send_init(error, scope.recording(caller), count, type, destination, comm, request);
+        return after_send_init(error, scope.recording(), count, type, destination, comm, request);
     }
 };
 
@@ -52,9 +52,9 @@ struct SendInitHandler {
 struct PartitionedSendInitHandler {
     static int handle(auto real, Caller caller, auto buffer, int partitions, MPI_Count count, MPI_Datatype type,
                       int destination, int tag, MPI_Comm comm, MPI_Info info, MPI_Request* request) {
-        const Scope scope;
+        const Scope scope(caller);
         const int error = real(buffer, partitions, count, type, destination, tag, comm, info, request);
-        return after_send_init(error, scope.recording(caller), partitions * count, type, destination, comm, request);
+        return after_send_init(error, scope.recording(), partitions * count, type, destination, comm, request);
     }
 };
 

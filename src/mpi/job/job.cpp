@@ -34,6 +34,17 @@ std::uint64_t unique_number() {
     return mix_well(read_anchor().wall_ns, hash_bytes(node_name()) + static_cast<std::uint64_t>(::getpid()));
 }
 
+/// The programs of one job have different default names, so the later ones wait a moment for the first one's.
+std::optional<JournalFolder> await_folder(const fs::path& parent, const std::string& launch_id,
+                                          std::uint64_t started_unix_ns) {
+    std::optional<JournalFolder> folder;
+    for (useconds_t pause_us = 1000; !folder && pause_us < 200'000; pause_us += pause_us / 4) {
+        ::usleep(pause_us);
+        folder = JournalFolder::find(parent, launch_id, started_unix_ns);
+    }
+    return folder;
+}
+
 }  // namespace
 
 void print_warning(const std::string& message) {
@@ -51,7 +62,7 @@ Job::Job(const JobSettings& settings, const World& world) : settings_(settings),
     // Without a launch id the ranks can find each other only through MPI, which takes all of them.
     if (settings.all_ranks || settings.launch_id.empty() || size == 1) form_team(world);
     const std::uint64_t launch = team_ ? team_->broadcast(unique_number()) : hash_bytes(settings.launch_id);
-    open_journal(std::to_string(launch));
+    open_journal(std::to_string(launch), settings.named_by_default && world.is_later_program);
     if (!team_ && everyone_is_here()) form_team(world);
     if (team_) {
         clock_sync_.emplace(*team_, journal_ ? hash_bytes(journal_->file().path().string()) | 1 : 0);
@@ -77,9 +88,11 @@ void Job::form_team(const World& world) {
     team_.emplace(comm);
 }
 
-void Job::open_journal(const std::string& launch_id) try {
+void Job::open_journal(const std::string& launch_id, bool takes_others_name) try {
     if (rank_count_ > max_ranks) throw Error("the limit is " + std::to_string(max_ranks) + " ranks");
-    folder_ = JournalFolder::claim(settings_.output, launch_id, settings_.first_anchor.wall_ns);
+    const std::uint64_t started_unix_ns = settings_.first_anchor.wall_ns;
+    if (takes_others_name) folder_ = await_folder(settings_.output.parent_path(), launch_id, started_unix_ns);
+    if (!folder_) folder_ = JournalFolder::claim(settings_.output, launch_id, started_unix_ns);
     if (rank_ == 0 && folder_->profile() != settings_.output) {
         print(shown(settings_.output) + " exists or is in use, so this job's profile is " + shown(folder_->profile()));
     }
@@ -98,8 +111,10 @@ void Job::open_journal(const std::string& launch_id) try {
 bool Job::everyone_is_here() {
     if (!journal_) return folder_ && folder_->propose(Turnout::some) == Turnout::everyone;
     if (take_roll(*folder_, *journal_) == Turnout::everyone) return true;
-    warn("not every rank runs under a2ascope and can write to this folder, so waiting is unaligned across hosts. " +
-         where_the_journals_are() + " If the hosts do not share the folder, pass --all-ranks.");
+    warn(
+        "not every rank runs under a2ascope with this output and can write to it, so waiting is unaligned across "
+        "hosts. " +
+        where_the_journals_are() + " If the hosts do not share the folder, pass --all-ranks.");
     return false;
 }
 

@@ -18,6 +18,7 @@ namespace a2ascope {
 struct World {
     MPI_Group group = MPI_GROUP_NULL;
     bool threaded = false;
+    bool is_later_program = false;                     ///< Not the first of a job that runs several.
     std::function<void(MPI_Comm*)> make_communicator;  ///< Collective.
 };
 
@@ -34,7 +35,7 @@ public:
 
 private:
     void form_team(const World& world);
-    void open_journal(const std::string& launch_id);
+    void open_journal(const std::string& launch_id, bool takes_others_name);
     bool everyone_is_here();
     void align_clock();
     /// Whether the profile was written; the same on all ranks.

@@ -3,6 +3,7 @@
 #include <memory>
 #include <mutex>
 
+#include "launch/watcher_socket.hpp"
 #include "mpi/intercept/scope.hpp"
 #include "mpi/job/job.hpp"
 
@@ -26,6 +27,7 @@ template <class DescribeWorld>
 void opened(DescribeWorld&& describe_world) noexcept {
     const std::lock_guard lock(lifetime->mutex);
     if (lifetime->users++ > 0) return;
+    dismiss_watcher();
     try {
         lifetime->job = std::make_unique<Job>(lifetime->settings, describe_world());
     } catch (const std::exception& failure) {
@@ -47,7 +49,7 @@ void world_opened() noexcept {
     // MPI_Finalize first deletes MPI_COMM_SELF's attributes, the oldest last. Ending there, and not before, records
     // the collectives that libraries make from their own callbacks.
     const auto on_finalize = [](MPI_Comm, int, void*, void*) {
-        const Scope scope;
+        const Scope scope(current_caller());
         closing();
         return MPI_SUCCESS;
     };
@@ -61,6 +63,10 @@ void world_opened() noexcept {
         int thread_level = MPI_THREAD_SINGLE;
         PMPI_Query_thread(&thread_level);
         world.threaded = thread_level == MPI_THREAD_MULTIPLE;
+        int* program_number = nullptr;
+        int is_known = 0;
+        PMPI_Comm_get_attr(MPI_COMM_WORLD, MPI_APPNUM, &program_number, &is_known);
+        world.is_later_program = is_known != 0 && *program_number > 0;
         PMPI_Comm_group(MPI_COMM_WORLD, &world.group);
         world.make_communicator = [](MPI_Comm* comm) { PMPI_Comm_dup(MPI_COMM_WORLD, comm); };
         return world;

@@ -83,6 +83,7 @@ JobSettings take_job_settings(const char* library_version) {
     settings.output = take_variable(environment::output);
     if (settings.output.empty()) throw Error("not started by a2ascope run");
     settings.program = take_variable(environment::program);
+    settings.named_by_default = take_variable(environment::named_by_default) == "1";
     settings.all_ranks = take_variable(environment::all_ranks) == "1";
     settings.launch_id = launch_id();
     take_variable(environment::recorder);

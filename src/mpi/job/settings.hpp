@@ -12,6 +12,7 @@ struct JobSettings {
     RunInfo run;  ///< Without the number of ranks and the time.
     std::filesystem::path output;
     std::filesystem::path program;
+    bool named_by_default = false;
     bool all_ranks = false;
     /// The same on all ranks of this launch and in no other; empty if the launcher gives no such thing.
     std::string launch_id;

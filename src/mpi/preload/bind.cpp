@@ -42,18 +42,6 @@ void* find_probe() {
     return function;
 }
 
-/// Only the process that has a watcher speaks for the job.
-bool dismiss_watcher() {
-    const char* name = std::getenv(environment::watcher);
-    if (name == nullptr) return false;
-    const sockaddr_un address = watcher_address(name);
-    const int socket = ::socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0);
-    sendto(socket, "", 1, MSG_DONTWAIT, reinterpret_cast<const sockaddr*>(&address), sizeof address);
-    close(socket);
-    unsetenv(environment::watcher);
-    return true;
-}
-
 void leave_preload_list() {
     const char* list = std::getenv("LD_PRELOAD");
     const char* own = std::getenv(environment::preload);
@@ -87,7 +75,6 @@ const char* library_version(void* version_function) {
 }  // namespace
 
 EntryTable bind_functions() {
-    const bool speaks = dismiss_watcher();
     leave_preload_list();
 
     void* version_function = find_probe();
@@ -107,12 +94,12 @@ EntryTable bind_functions() {
         void* recorder = dlopen(recorder_path, RTLD_LAZY | RTLD_LOCAL);
         void* attach = recorder != nullptr ? dlsym(recorder, attach_symbol) : nullptr;
         if (attach == nullptr) {
-            if (speaks) std::fprintf(stderr, "a2ascope: warning: not recording: %s\n", dlerror());
+            if (dismiss_watcher()) std::fprintf(stderr, "a2ascope: warning: not recording: %s\n", dlerror());
             return functions;
         }
         if (reinterpret_cast<Attach*>(attach)(functions, version)) return functions;
     }
-    if (speaks) {
+    if (dismiss_watcher()) {
         std::fprintf(stderr,
                      "a2ascope: warning: not recording: the application uses %s, and this recorder was built for %s "
                      "(%s). Choose another with --mpi, or build a2ascope with the application's mpicc on PATH\n",

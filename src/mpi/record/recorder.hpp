@@ -72,7 +72,7 @@ public:
 
     std::optional<JournalWriter::Pending> start(Communicator& comm, const SizedCall& call, Caller caller) noexcept;
     std::optional<JournalWriter::Pending> start(PersistentCollective& collective) noexcept;
-    /// `duration` is in ticks, or `log_word::rejected`.
+    /// `duration` is in ticks, or `log_word::never_returned`.
     void complete(const JournalWriter::Pending& pending, std::uint64_t duration) noexcept;
     void add_nonblocking_busy_ticks(std::uint64_t ticks) noexcept {
         add(journal_.header().nonblocking_busy_ticks, ticks);

@@ -2,6 +2,16 @@
 
 namespace a2ascope {
 
+void Requests::confirm_started(std::span<const Held> started) noexcept {
+    if (started.empty()) return;
+    const std::uint64_t now = read_ticks();
+    recorder_.add_nonblocking_busy_ticks(ticks_since(started.front().call.pending.start_ticks, now));
+    for (const Held& held : started) {
+        recorder_.complete(held.call.pending, log_word::never_returned);
+        recorder_.attempt([&] { add_in_flight(held.request, {held.call.pending, now}); });
+    }
+}
+
 void Requests::add_in_flight(MPI_Request request, const InFlight& call) {
     const std::lock_guard lock(lock_);
     // Libraries give one and the same handle to all calls that were complete at once.

@@ -50,6 +50,8 @@ public:
     explicit Requests(Recorder& recorder) : recorder_(recorder), lock_(recorder.threaded()) {}
 
     bool any_in_flight() const { return in_flight_count_.load(std::memory_order_relaxed) != 0; }
+    /// MPI has accepted these collectives.
+    [[gnu::noinline]] void confirm_started(std::span<const Held> started) noexcept;
     void add_in_flight(MPI_Request request, const InFlight& call);
     /// Takes the collectives out before MPI may complete them: another thread can get the same handle at once.
     void take_in_flight(std::span<const MPI_Request> requests, HeldList& held);

@@ -42,12 +42,15 @@ class Stream:
     def expected(self, calls=None):
         return stream_calls(self.RANKS, self.calls if calls is None else calls, self._patterns)
 
-    def advance_to(self, calls):
+    def allow(self, calls):
         self._gate[0] = calls
+
+    def advance_to(self, calls):
+        self.allow(calls)
         self.job.wait_until(lambda: min(self.returned) == calls)
 
     def release(self):
-        self._gate[0] = self.calls + 1
+        self.allow(self.calls + 1)
 
     def release_and_kill(self, after_s, number=signal.SIGKILL):
         def run_for_a_while():

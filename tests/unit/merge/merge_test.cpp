@@ -5,6 +5,7 @@
 #include <random>
 #include <set>
 
+#include "journal/node_journal.hpp"
 #include "merge/merged_source.hpp"
 #include "merge/simulated_job.hpp"
 
@@ -141,6 +142,22 @@ TEST(Merge, CountsACallThatAnyRankReturnedFromWithItsWholeMatrix) {
     EXPECT_EQ(profile.kind_totals[0].wait_ns, 30U);
     EXPECT_TRUE(profile.kinds[1].unfinished && profile.kinds[1].partial);
     EXPECT_EQ(profile.kind_totals[1].calls, 0U);
+}
+
+TEST(Merge, ReadsALogThatMovesOnMeanwhile) {
+    SimulatedJob job(2, 1);
+    const auto call = [&](std::uint64_t number) { job.journal(0).leave(world, enter(job, 0, 10 * number), number); };
+    for (std::uint64_t number = 0; number < 100; ++number) call(number);
+    const File file(job.folder.node_files().front(), O_RDONLY);
+    const NodeJournal node(file);
+    for (std::uint64_t number = 100; number < 2 * extent_log_words; ++number) call(number);
+
+    std::uint64_t calls = 0;
+    for (LogReader log(node.log(0), 64); log.next();) {
+        if (log.tag() != Tag::call) continue;
+        ASSERT_EQ(log_word::duration(log.word()), calls++);
+    }
+    EXPECT_EQ(calls, 100U);
 }
 
 TEST(Merge, PutsEachNodeOnTheJobsClock) {
