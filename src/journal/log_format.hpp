@@ -13,6 +13,7 @@ struct StreamKey {
     std::uint64_t communicator = 0;  ///< The same on all members. Never 0, and below 2^61.
     std::uint64_t channel = 0;       ///< 0, or the number of the persistent request on the communicator.
 
+    // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 objects to the code that the compiler generates.
     friend auto operator<=>(const StreamKey&, const StreamKey&) = default;
 };
 

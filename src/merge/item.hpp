@@ -27,6 +27,7 @@ struct ItemKey {
     /// The ranks' parts of a slice are laid end to end. Of any other item they all have the same, and one is kept.
     bool is_slice() const { return stream.communicator != 0 && index != 0; }
 
+    // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 objects to the code that the compiler generates.
     friend auto operator<=>(const ItemKey&, const ItemKey&) = default;
 };
 

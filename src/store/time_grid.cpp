@@ -18,7 +18,8 @@ constexpr std::uint32_t coarsest_ppm = 100'000;
 
 std::uint32_t parse_precision(std::string_view text) {
     std::string word;
-    for (const unsigned char c : text) {
+    for (const char character : text) {
+        const auto c = static_cast<unsigned char>(character);
         if (std::isspace(c) == 0) word += static_cast<char>(std::tolower(c));
     }
     if (word == "exact" || word == "0" || word == "0%") return 0;

@@ -7,7 +7,8 @@ namespace a2ascope::importing {
 
 bool Scanner::take(std::string_view phrase) {
     Scanner ahead = *this;
-    for (const unsigned char wanted : phrase) {
+    for (const char character : phrase) {
+        const auto wanted = static_cast<unsigned char>(character);
         if (wanted == ' ') continue;
         if (ahead.done() || std::tolower(static_cast<unsigned char>(ahead.rest_[0])) != std::tolower(wanted)) {
             return false;

@@ -94,7 +94,7 @@ TEST_F(Import, SingleTimesComeBackWithinThePrecision) {
         write(fmt::format("alltoallv_{}_times.rank{}_comm0_job0.md", name, ranks - 1), text);
     }
 
-    for (const std::uint32_t precision_ppm : {0, 100, 10'000}) {
+    for (const std::uint32_t precision_ppm : {0U, 100U, 10'000U}) {
         const auto is_close = [&](std::uint64_t got, std::uint64_t wanted) {
             const Uint128 error = std::max(got, wanted) - std::min(got, wanted);
             return error * 1'000'000 <= Uint128{wanted == no_time ? 0 : wanted} * precision_ppm;
