@@ -5,6 +5,8 @@ import shutil
 import sys
 from collections import Counter
 
+import pytest
+
 from harness.expected import INT, all_to_all, exchange
 from harness.profile import Profile, a2ascope, finished_profile, journal_of, under_tool
 from harness.sources import marked_line, place, sites_of
@@ -45,6 +47,8 @@ def test_another_tool_gets_all_of_pcontrols_arguments(any_mpi):
 
 
 def test_several_programs_share_the_first_ones_default_name(mpi):
+    if not mpi.launches_several_programs:
+        pytest.skip("this mpirun cannot start several programs")
     for name in ("air", "ocean"):
         shutil.copy(mpi.build("corner_cases.c"), name)
     job = mpi.start(*((1, under_tool([f"./{name}", "one-exchange"], output=None)) for name in ("air", "ocean")))

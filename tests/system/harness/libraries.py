@@ -2,6 +2,8 @@
 
 import hashlib
 import os
+import shlex
+from functools import cached_property
 
 import pytest
 
@@ -13,6 +15,13 @@ from .profile import PROFILE, finished_profile, under_tool
 FLAGS = ["-O2", "-g", "-fno-optimize-sibling-calls"]
 C_FLAGS = ["-D_GNU_SOURCE", "-pthread", "-DOMPI_SKIP_MPICXX", "-DMPICH_SKIP_MPICXX"]
 WRAPPERS = {".c": ("mpicc", C_FLAGS), ".cpp": ("mpicxx", C_FLAGS), ".F90": ("mpif90", [])}
+
+
+def as_one_program(parts):
+    """A shell that becomes the command of its rank."""
+    commands = [shlex.join(map(str, words)) for ranks, words in parts for _ in range(ranks)]
+    cases = "".join(f"{rank}) exec {command};; " for rank, command in enumerate(commands))
+    return len(commands), ["sh", "-c", f"case $OMPI_COMM_WORLD_RANK in {cases}esac"]
 
 
 class MpiLibrary:
@@ -61,6 +70,16 @@ class MpiLibrary:
 
     def start(self, *parts, environment=None, time_limit_s=TIME_LIMIT_S):
         """Starts one job. Each part is a number of ranks and their command."""
+        if len(parts) > 1 and not self.launches_several_programs:
+            parts = [as_one_program(parts)]
+        return self._start(parts, environment, time_limit_s)
+
+    @cached_property
+    def launches_several_programs(self):
+        """The mpirun of Debian 13's Open MPI 5.0.7 crashes on any such job."""
+        return self._start([(1, ["true"]), (1, ["true"])], None, TIME_LIMIT_S).finish().status == 0
+
+    def _start(self, parts, environment, time_limit_s):
         command = [self.tool("mpirun"), *self.launcher_options()]
         for ranks, words in parts:
             command += ["-np", ranks, *words, ":"]

@@ -3,7 +3,7 @@
 
 #include <mpi.h>
 
-#if MPI_VERSION >= 4
+#if MPI_VERSION >= 4 || OMPI_MAJOR_VERSION >= 5
 #define PERSISTENT(name) MPI_##name##_init
 #else
 #include <mpi-ext.h>

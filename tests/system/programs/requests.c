@@ -87,8 +87,8 @@ static void completions(void) {
                                 by_testall, by_testany, by_testsome, by_get_status};
     for (int i = 0; i < LENGTH(ways); ++i) {
         complete_one(ways[i], nonblocking, 1 + i);
-#if defined(MPICH_NUMVERSION) && MPICH_NUMVERSION < 40100000
-        // This MPICH fails in MPI_Testall of a persistent collective.
+#ifdef MPICH_NUMVERSION
+        // MPICH 4.0 and 4.2 themselves fail in MPI_Testall of a persistent collective.
         complete_one(ways[i] == by_testall ? by_test : ways[i], persistent, 101 + i);
 #else
         complete_one(ways[i], persistent, 101 + i);
