@@ -22,7 +22,7 @@ a2ascope_folder(symbols a2ascope_store PkgConfig::dw)
 a2ascope_folder(launch a2ascope_store PkgConfig::dw fmt::fmt)
 a2ascope_folder(analysis a2ascope_model fmt::fmt)
 a2ascope_folder(present a2ascope_analysis)
-a2ascope_folder(convert a2ascope_present a2ascope_journal)
+a2ascope_folder(convert a2ascope_present a2ascope_journal Threads::Threads)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(a2ascope ${cli_sources})

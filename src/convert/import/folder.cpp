@@ -3,9 +3,33 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <future>
+#include <map>
 
 namespace a2ascope::importing {
 namespace {
+
+using Skimmed = std::vector<std::pair<Collective, CountBlock>>;
+
+/// The blocks of each receive file that is sound, with fingerprints and without rows.
+std::map<std::filesystem::path, Skimmed> skim_receive_files(const std::vector<RawFile>& files) {
+    std::map<std::filesystem::path, Skimmed> by_file;
+    for (const RawFile& file : files) {
+        if (file.content != Content::receive_counts) continue;
+        Skimmed blocks;
+        const auto take = [&](Collective collective, const CountBlock& block) {
+            blocks.emplace_back(collective, block);
+        };
+        try {
+            TextFile in(file.path);
+            in.require_line();
+            if (CountReader(nullptr).read_compact(in, Side::receive, take)) by_file[file.path] = std::move(blocks);
+        } catch (const CutOff&) {  // Reading the file in full deals with this and the next.
+        } catch (const Error&) {
+        }
+    }
+    return by_file;
+}
 
 class FolderReader {
 public:
@@ -107,24 +131,14 @@ private:
 
     /// A receive file mostly says what the send file did, and then its rows are not needed. Otherwise adds nothing.
     bool add_if_as_sent(const RawFile& file) {
-        struct Differs {};
-        std::vector<std::pair<Collective, CountBlock>> blocks;
-        const auto compare = [&](Collective collective, const CountBlock& block) {
+        const auto found = skimmed_.get().find(file.path);
+        if (found == skimmed_.get().end()) return false;
+        for (const auto& [collective, block] : found->second) {
             const CountBlock* sent = lead_of(file, collective).sent.find(block.calls.front().first);
-            if (sent == nullptr || sent->calls != block.calls || sent->fingerprint != block.fingerprint)
-                throw Differs();
-            blocks.emplace_back(collective, block);
-        };
-        try {
-            TextFile in(file.path);
-            in.require_line();
-            if (!CountReader(nullptr).read_compact(in, Side::receive, compare)) return false;
-        } catch (const Differs&) {
-            return false;
-        } catch (const CutOff&) {
-            return false;
+            if (sent == nullptr || sent->calls != block.calls || sent->fingerprint != block.fingerprint) return false;
         }
-        for (const auto& [collective, block] : blocks) counts_index(file, collective, block).add(block.calls, block);
+        for (const auto& [collective, block] : found->second)
+            counts_index(file, collective, block).add(block.calls, block);
         return true;
     }
 
@@ -188,6 +202,9 @@ private:
     Folder& folder_;
     CountReader counts_;
     bool only_alltoall_ = false;
+    /// On another core, while the send files are read.
+    std::shared_future<std::map<std::filesystem::path, Skimmed>> skimmed_ =
+        std::async(std::launch::async, skim_receive_files, std::cref(folder_.files));
 };
 
 }  // namespace
