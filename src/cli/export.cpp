@@ -4,6 +4,7 @@
 #include <map>
 #include <memory>
 
+#include "analysis/text.hpp"
 #include "analysis/world_matrix.hpp"
 #include "cli/commands.hpp"
 #include "cli/open_profile.hpp"
@@ -109,6 +110,8 @@ void export_profile(const ExportArguments& arguments) {
     }
     const ProfileFile file = open_profile(arguments.profile.path);
     exporters().at(arguments.format)(arguments, file);
+    for (const std::string& note : file.profile().run.notes)
+        fmt::print(stderr, "a2ascope: note: {}\n", printable(note));
     if (!file.profile().complete()) {
         std::fputs("a2ascope: warning: the profile is incomplete; 'a2ascope report' says what is missing\n", stderr);
     }

@@ -6,6 +6,7 @@
 
 #include "analysis/text.hpp"
 #include "cli/commands.hpp"
+#include "convert/import/file_names.hpp"
 #include "convert/output.hpp"
 #include "store/time_grid.hpp"
 
@@ -24,6 +25,11 @@ void refuse_to_overwrite(const ImportArguments& arguments) {
     std::error_code missing;
     if (!arguments.force && std::filesystem::is_regular_file(arguments.output, missing)) {
         throw Error(arguments.output + " exists; --force replaces it");
+    }
+    for (const importing::RawFile& file : importing::list_raw_files(arguments.folder)) {
+        if (std::filesystem::equivalent(file.path, arguments.output, missing)) {
+            throw Error(arguments.output + " is one of the files to import; choose another name");
+        }
     }
 }
 

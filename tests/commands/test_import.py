@@ -27,8 +27,8 @@ def folder(tmp_path):
     return write_folder(tmp_path / "whole", 3, [WORLD])
 
 
-def without(tmp_path, *kinds, communicators=(WORLD,)):
-    return write_folder(tmp_path / "part", 3, communicators, set(KINDS) - set(kinds))
+def without(tmp_path, *kinds, communicators=(WORLD,), size=3):
+    return write_folder(tmp_path / "part", size, communicators, set(KINDS) - set(kinds))
 
 
 def replace(path, old, new):
@@ -225,6 +225,32 @@ def test_timings_of_several_jobs(tmp_path):
     a2ascope("import", folder, "--job", 99, "-o", tmp_path / "99.a2a")
     assert totals(report(tmp_path / "99.a2a"))[2:] == [189_000, 224_000]
     assert "no file is of job 7" in a2ascope("import", folder, "--job", 7, "-o", "-", succeeds=False).stderr
+
+
+def test_calls_that_only_a_location_file_lists_are_a_loss(tmp_path):
+    folder = without(tmp_path, "send", "recv", "late_arrival", "summary")
+    (folder / DURATIONS).write_text(time_file({0: [1, 1, 1]}))
+    summary = report(folder)
+    assert (totals(summary)[0], summary["complete"]) == (1, False)
+    assert "2 more calls have neither counts nor times" in notes(summary)
+
+
+def test_the_world_is_not_assumed_against_a_cut_location_file(tmp_path):
+    folder = without(tmp_path, "summary", communicators=[Communicator([0, 2, 4], WORLD.calls)], size=5)
+    text = (folder / LOCATIONS).read_text()
+    (folder / LOCATIONS).write_text(text[:text.index("0, 2, 4") + len("0, 2,")])
+    assert "no location file says which world ranks" in refusal(folder)
+
+
+def test_a_file_to_import_is_never_the_output(folder):
+    counts = (folder / SEND).read_text()
+    assert "one of the files" in a2ascope("import", folder, "--force", "-o", folder / SEND, succeeds=False).stderr
+    assert (folder / SEND).read_text() == counts
+
+
+def test_an_export_repeats_what_was_missing(tmp_path):
+    a2ascope("import", without(tmp_path, "recv"), "-o", tmp_path / "p.a2a")
+    assert "no receive counts" in a2ascope("export", tmp_path / "p.a2a", "--format", "mtx", "-o", "-").stderr
 
 
 def test_a_killed_job(folder):

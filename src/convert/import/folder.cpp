@@ -156,7 +156,9 @@ private:
     }
 
     void read_location(const RawFile& file, TextFile& in) {
+        const bool had_cut_list = std::exchange(folder_.has_cut_rank_list, true);  // Stays so if this throws.
         const Location location = read_members(in, file.lead, folder_.world_size.value_or(max_ranks) - 1);
+        folder_.has_cut_rank_list = had_cut_list;
         lead_of(file).locations.add(location.calls, location);
         read_hosts(in, location.ranks, folder_.located_ranks);
     }

@@ -45,6 +45,7 @@ struct Folder {
     std::string executable;
     std::optional<std::uint32_t> world_size;
     std::vector<RankInfo> located_ranks;  ///< By world rank, up to the highest in a location file.
+    bool has_cut_rank_list = false;       ///< A location file ends before its world ranks do.
 
     std::vector<std::string> job_notes;
     std::vector<std::string> empty_files;

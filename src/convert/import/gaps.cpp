@@ -74,6 +74,8 @@ private:
         loss(fmt::format("{} of {} calls are left out, as no location file gives their world ranks",
                          joined_.calls_left_out, joined_.calls_left_out + calls_),
              joined_.left_out_at);
+        loss(fmt::format("{} more calls have neither counts nor times, and are left out", joined_.calls_unmeasured),
+             joined_.unmeasured_at);
         if (!folder_.foreign_files.empty()) {
             gaps_.notes.push_back(
                 fmt::format("Counts of MPI_Allgatherv are not read: {}.", some_of(folder_.foreign_files)));

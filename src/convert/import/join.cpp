@@ -17,7 +17,7 @@ constexpr double max_total_bytes = 0x1p63;
 constexpr std::uint64_t unknown_communicator = UINT64_MAX;
 
 /// Locations and backtraces may list more calls than were measured, so they add none unless nothing was.
-std::vector<Stretch> stretches_of(const Lead& lead) {
+std::vector<Stretch> stretches_of(const Lead& lead, JoinedCalls& joined) {
     std::vector<std::uint64_t> edges;
     const auto add_edges = [&](const auto&... indexes) {
         const auto add = [&](const auto& entry) {
@@ -37,7 +37,14 @@ std::vector<Stretch> stretches_of(const Lead& lead) {
                               lead.durations.find(call), lead.waits.find(call), lead.traces.find(call),
                               lead.locations.find(call)};
         const bool is_measured = stretch.sent || stretch.received || stretch.durations || stretch.waits;
-        if (has_measurements ? is_measured : stretch.location != nullptr) stretches.push_back(stretch);
+        if (has_measurements ? is_measured : stretch.location != nullptr) {
+            stretches.push_back(stretch);
+        } else if (stretch.location != nullptr && !stretches.empty()) {
+            joined.calls_unmeasured += stretch.calls.size();
+            const std::string place = stretch.location->place.name();
+            if (joined.unmeasured_at.empty() || joined.unmeasured_at.back() != place)
+                joined.unmeasured_at.push_back(place);
+        }
     }
     return stretches;
 }
@@ -107,11 +114,11 @@ private:
     double bytes_ = 0;
 };
 
-Candidates group_by_communicator(const Folder& folder) {
+Candidates group_by_communicator(const Folder& folder, JoinedCalls& joined) {
     Candidates candidates;
     Totals totals;
     for (const auto& [key, lead] : folder.leads) {
-        for (const Stretch& stretch : stretches_of(lead)) {
+        for (const Stretch& stretch : stretches_of(lead, joined)) {
             const StatedSize size = size_of(stretch);
             totals.add(stretch, size);
             const std::uint64_t id = communicator_of(stretch, lead);
@@ -131,6 +138,12 @@ Candidates group_by_communicator(const Folder& folder) {
 /// Whether nothing speaks against every call being on MPI_COMM_WORLD.
 bool looks_like_world(const Folder& folder, const Candidates& candidates) {
     const std::uint32_t size = std::get<3>(candidates.begin()->first);
+    for (const auto& [key, lead] : folder.leads) {
+        for (const Location& location : lead.locations.items()) {
+            if (location.ranks != first_ranks(size)) return false;
+        }
+    }
+    if (folder.has_cut_rank_list && !folder.world_size) return false;
     return std::ranges::all_of(folder.files, [](const RawFile& file) { return file.lead == 0; }) &&
            std::ranges::all_of(candidates, [&](const auto& entry) { return std::get<3>(entry.first) == size; }) &&
            folder.world_size.value_or(size) == size &&
@@ -151,12 +164,12 @@ bool looks_like_world(const Folder& folder, const Candidates& candidates) {
 }  // namespace
 
 JoinedCalls join_calls(const Folder& folder) {
-    Candidates candidates = group_by_communicator(folder);
+    JoinedCalls joined;
+    Candidates candidates = group_by_communicator(folder, joined);
     if (candidates.empty()) fail_without_calls(folder);
     const bool is_world = looks_like_world(folder, candidates);
     const bool has_locations = std::ranges::any_of(candidates, [](const auto& entry) { return entry.second.location; });
 
-    JoinedCalls joined;
     joined.rank_count = folder.world_size.value_or(narrow<std::uint32_t>(folder.located_ranks.size()));
     for (auto& [key, candidate] : candidates) {
         const auto [collective, lead, id, size] = key;

@@ -31,6 +31,8 @@ struct JoinedCalls {
     std::uint64_t calls_read_as_world = 0;  ///< No location file gives their ranks.
     std::uint64_t calls_left_out = 0;       ///< Their world ranks are unknown.
     std::vector<std::string> left_out_at;
+    std::uint64_t calls_unmeasured = 0;  ///< A location file lists them after calls that have counts or times.
+    std::vector<std::string> unmeasured_at;
 };
 
 /// Throws `Error` where files contradict each other, or if no call can be given its world ranks.
