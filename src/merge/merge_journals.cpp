@@ -40,6 +40,18 @@ void for_each_rank(std::span<const std::filesystem::path> node_files, std::vecto
     }
 }
 
+/// Why no profile can be made from this rank's log by itself, if that is so.
+std::optional<std::string> fault_of_rank(const NodeJournal& node, std::size_t index, Scratch& scratch) try {
+    RankSource alone(node, index, scratch);
+    const auto unresolved = [](std::string_view stacks) { return std::string(stacks); };
+    write_profile(alone, File("/dev/null", O_WRONLY), unresolved, scratch);
+    return std::nullopt;
+} catch (const FileError&) {
+    throw;
+} catch (const Error& error) {
+    return error.what();
+}
+
 using RankInFile = std::pair<std::filesystem::path, std::size_t>;
 
 std::vector<std::string> merge_all_but(const std::set<RankInFile>& left_out,
@@ -80,21 +92,14 @@ std::vector<std::string> merge_journals(std::span<const std::filesystem::path> n
         std::set<RankInFile> damaged;
         std::vector<std::string> causes;
         std::vector<std::string> ignored;
-        for_each_rank(node_files, ignored,
-                      [&](const std::filesystem::path& path, const NodeJournal& node, std::size_t index) {
-                          try {
-                              RankSource alone(node, index, scratch);
-                              write_profile(
-                                  alone, File("/dev/null", O_WRONLY),
-                                  [](std::string_view stacks) { return std::string(stacks); }, scratch);
-                          } catch (const FileError&) {
-                              throw;
-                          } catch (const Error& error) {
-                              damaged.emplace(path, index);
-                              causes.push_back("rank " + std::to_string(node.ranks()[index].rank) + " in " +
-                                               path.string() + ": " + error.what());
-                          }
-                      });
+        const auto try_alone = [&](const std::filesystem::path& path, const NodeJournal& node, std::size_t index) {
+            const std::optional<std::string> fault = fault_of_rank(node, index, scratch);
+            if (!fault) return;
+            damaged.emplace(path, index);
+            causes.push_back("rank " + std::to_string(node.ranks()[index].rank) + " in " + path.string() + ": " +
+                             *fault);
+        };
+        for_each_rank(node_files, ignored, try_alone);
         if (damaged.empty()) throw;
         output.truncate();
         for (std::string& cause : merge_all_but(damaged, node_files, output, resolve_stacks, scratch))

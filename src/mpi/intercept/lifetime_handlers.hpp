@@ -5,20 +5,12 @@
 
 namespace a2ascope {
 
+template <void (*on_success)() noexcept>
 struct InitHandler {
     static int handle(auto real, Caller caller, auto... arguments) {
         const Scope scope(caller);
         const int error = real(arguments...);
-        if (scope.outermost() && error == MPI_SUCCESS) world_opened();
-        return error;
-    }
-};
-
-struct SessionInitHandler {
-    static int handle(auto real, Caller caller, auto... arguments) {
-        const Scope scope(caller);
-        const int error = real(arguments...);
-        if (scope.outermost() && error == MPI_SUCCESS) session_opened();
+        if (scope.outermost() && error == MPI_SUCCESS) on_success();
         return error;
     }
 };

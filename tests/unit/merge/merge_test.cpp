@@ -31,14 +31,6 @@ Dense dense(const Profile& profile, MatrixId id) {
     return cells;
 }
 
-Dense transposed(const Dense& cells) {
-    Dense result = cells;
-    for (std::size_t i = 0; i < cells.size(); ++i) {
-        for (std::size_t j = 0; j < cells.size(); ++j) result[i][j] = cells[j][i];
-    }
-    return result;
-}
-
 std::vector<WholeCall> calls_of(const ProfileFile& file) {
     const Profile& profile = file.profile();
     std::vector<WholeCall> calls;

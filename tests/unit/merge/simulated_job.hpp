@@ -12,6 +12,7 @@
 #include "journal/journal_writer.hpp"
 #include "journal/signature.hpp"
 #include "merge/merge.hpp"
+#include "profile_builder.hpp"
 #include "store/codec.hpp"
 #include "store/profile_file.hpp"
 
@@ -34,8 +35,6 @@ public:
 private:
     std::string path_;
 };
-
-using Dense = std::vector<std::vector<std::uint64_t>>;
 
 /// Writes the journals of a job without MPI. One tick is one nanosecond, and the job starts at 0.
 class SimulatedJob {
