@@ -1,6 +1,6 @@
 # One library per folder. What each links is all that it may include: see docs/architecture.md.
 function(a2ascope_folder name)
-    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/${name}/*.cpp)
     add_library(a2ascope_${name} STATIC ${sources})
     target_link_libraries(a2ascope_${name} PUBLIC ${ARGN})
 endfunction()
@@ -24,11 +24,18 @@ a2ascope_folder(analysis a2ascope_model fmt::fmt)
 a2ascope_folder(present a2ascope_analysis)
 a2ascope_folder(convert a2ascope_present a2ascope_journal Threads::Threads)
 
+# These bring libraries of their own.
+add_subdirectory(picture)
+add_subdirectory(placement)
+add_subdirectory(measure)
+add_subdirectory(view)
+
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(a2ascope ${cli_sources})
 target_compile_options(a2ascope PRIVATE $<$<CONFIG:Release>:-O1>)  # Only parsing, and much quicker to compile so.
 target_link_libraries(a2ascope PRIVATE
-    a2ascope_convert a2ascope_present a2ascope_merge a2ascope_symbols a2ascope_launch CLI11::CLI11)
+    a2ascope_view a2ascope_measure a2ascope_merge a2ascope_symbols a2ascope_launch CLI11::CLI11)
 install(TARGETS a2ascope RUNTIME DESTINATION bin)
 
 add_subdirectory(mpi)
+add_subdirectory(mpi/measure)

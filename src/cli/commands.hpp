@@ -9,6 +9,11 @@ namespace a2ascope {
 // Each adds its subcommand, with a callback that does the work or throws.
 void add_run_command(CLI::App& app, const std::vector<std::string>& application);
 void add_report_command(CLI::App& app);
+void add_view_command(CLI::App& app);
+void add_html_command(CLI::App& app);
+void add_plot_command(CLI::App& app);
+void add_place_command(CLI::App& app);
+void add_bench_command(CLI::App& app);
 void add_import_command(CLI::App& app);
 void add_export_command(CLI::App& app);
 void add_diff_command(CLI::App& app);

@@ -18,6 +18,11 @@ int run_command_line(int argc, char** argv) {
     std::vector<std::string> application;
     a2ascope::add_run_command(app, application);
     a2ascope::add_report_command(app);
+    a2ascope::add_view_command(app);
+    a2ascope::add_html_command(app);
+    a2ascope::add_plot_command(app);
+    a2ascope::add_place_command(app);
+    a2ascope::add_bench_command(app);
     a2ascope::add_import_command(app);
     a2ascope::add_export_command(app);
     a2ascope::add_diff_command(app);

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace a2ascope {
+
+/// 0xRRGGBB.
+using Colour = std::uint32_t;
+
+inline constexpr Colour empty_cell_colour = 0xffffff;
+
+enum class ScaleKind : std::uint8_t { decades, linear, log, quantile };
+
+std::string_view scale_name(ScaleKind kind);
+/// Throws an `Error` that lists the names.
+ScaleKind parse_scale(std::string_view name);
+
+/// How many cells hold a value.
+struct ValueCount {
+    std::uint64_t value = 0;
+    std::uint64_t cells = 0;
+};
+
+/// The non-empty cells of one or more maps, by rising value.
+using Distribution = std::vector<ValueCount>;
+
+/// Sorts `counts` and joins those of equal value.
+Distribution distribution_of(std::vector<ValueCount> counts);
+
+/// A label beside a legend's bar, on which every colour is equally long.
+struct LegendTick {
+    double position = 0;  ///< From 0, before the first colour, to 1, after the last.
+    std::string label;
+};
+
+struct ColourScale {
+    std::vector<Colour> colours;
+    /// For each colour the least value that gets it or a later one, so never falling. The first is 1.
+    std::vector<std::uint64_t> edges;
+    std::vector<LegendTick> ticks;  ///< Rising, and few enough for a bar that is 12 lines of text long.
+
+    /// That of the last edge at or below `bytes`; white for 0.
+    Colour colour_of(std::uint64_t bytes) const;
+};
+
+/// `fit` stretches `linear` and `log` over the range of `values`, and changes nothing for the others.
+ColourScale make_scale(ScaleKind kind, bool fit, const Distribution& values);
+
+}  // namespace a2ascope

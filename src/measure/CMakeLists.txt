@@ -1,0 +1,1 @@
+a2ascope_folder(measure a2ascope_convert)

@@ -1,0 +1,1 @@
+a2ascope_folder(picture a2ascope_present)

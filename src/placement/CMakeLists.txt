@@ -1,0 +1,1 @@
+a2ascope_folder(placement a2ascope_present)

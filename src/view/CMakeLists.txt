@@ -1,0 +1,1 @@
+a2ascope_folder(view a2ascope_convert a2ascope_picture a2ascope_placement)
