@@ -14,8 +14,8 @@ constexpr std::size_t max_samples_in_memory = std::size_t{1} << 20;
 
 CallTable::CallTable(const Summary& summary, const BlockSource& blocks, const Pattern* pattern,
                      const OperationSet& operations)
-    : profile_(summary.profile), labels_(profile_.kinds.size()), ranks_of_group_(profile_.groups.size()) {
-    label_kinds(summary, pattern, operations);
+    : profile_(summary.profile), labels_(label_kinds(summary)), ranks_of_group_(profile_.groups.size()) {
+    keep_only(pattern, operations);
     blocks([&](const CallBlock& block) {
         for (std::size_t index = 0; index < block.calls.size(); ++index) {
             if (label(block.calls[index]).site != 0) add(block.calls[index], block.samples_of(index));
@@ -59,18 +59,13 @@ std::vector<std::size_t> CallTable::calls_by_rank() const {
     return by_rank;
 }
 
-void CallTable::label_kinds(const Summary& summary, const Pattern* pattern, const OperationSet& operations) {
-    std::vector<std::uint32_t> number_of_matrix(profile_.matrix_count());
-    for (const Pattern& numbered : summary.patterns) number_of_matrix[numbered.matrix] = numbered.number;
-    for (const CallSite& site : summary.sites) {
-        if (!operations[site.operation.index()]) continue;
-        for (const KindId id : site.kinds) {
-            const CallKind& kept = profile_.kinds[id];
-            if (pattern != nullptr && kept.pattern != pattern->matrix) continue;
-            labels_[id] = {kept.pattern == no_id ? 0 : number_of_matrix[kept.pattern], site.number};
-            std::vector<Rank>& members = ranks_of_group_[kept.group];
-            if (members.empty()) members = sorted_ranks(profile_.groups[kept.group]);
-        }
+void CallTable::keep_only(const Pattern* pattern, const OperationSet& operations) {
+    for (KindId id = 0; id < labels_.size(); ++id) {
+        const CallKind& candidate = profile_.kinds[id];
+        const bool is_of_pattern = pattern == nullptr || candidate.pattern == pattern->matrix;
+        if (!is_of_pattern || !operations[candidate.operation.index()]) labels_[id] = {};
+        std::vector<Rank>& members = ranks_of_group_[candidate.group];
+        if (labels_[id].site != 0 && members.empty()) members = sorted_ranks(profile_.groups[candidate.group]);
     }
 }
 

@@ -6,18 +6,12 @@
 #include <vector>
 
 #include "analysis/block_source.hpp"
-#include "analysis/summary.hpp"
+#include "analysis/kind_labels.hpp"
 #include "store/file.hpp"
 
 namespace a2ascope {
 
-/// The numbers that the report gives to a kind's pattern and site; 0 for none.
-struct KindLabel {
-    std::uint32_t pattern = 0;
-    std::uint32_t site = 0;
-};
-
-/// The calls to export, in order of time. Their samples wait in a temporary file once there are many.
+/// Single calls, in order of time. Their samples wait in a temporary file once there are many.
 class CallTable {
 public:
     struct Entry : Call {
@@ -42,11 +36,16 @@ public:
     std::span<const Rank> ranks(const Call& call) const { return ranks_of_group_[kind(call).group]; }
     /// By position.
     std::span<const Sample> samples(const Entry& call) const;
+    /// `no_time` if it was not measured.
+    std::uint64_t wait_ns(const Sample& sample) const {
+        if (profile_.run.has_separate_waits()) return sample.early_ns;
+        return sample.early_ns == no_time || sample.duration_ns == no_time ? no_time : sample.wait_ns();
+    }
     /// In how many calls each world rank takes part.
     std::vector<std::size_t> calls_by_rank() const;
 
 private:
-    void label_kinds(const Summary& summary, const Pattern* pattern, const OperationSet& operations);
+    void keep_only(const Pattern* pattern, const OperationSet& operations);
     void add(const Call& call, std::span<const Sample> samples);
     void spill();
 

@@ -39,10 +39,9 @@ void write_times(CsvTable& table, const CallTable& calls) {
             const bool returned = sample.duration_ns != no_time;
             // Rounding can put an arrival near the start of the job before it.
             const std::uint64_t arrival_ns = call.order - std::min(sample.early_ns, call.order);
+            const std::uint64_t wait_ns = calls.wait_ns(sample);
             table.row(number, *rank++, known_if(arrived && run.has_timestamps(), arrival_ns),
-                      known_if(returned, sample.duration_ns),
-                      run.has_separate_waits() ? known_if(arrived, sample.early_ns)
-                                               : known_if(arrived && returned, sample.wait_ns()));
+                      known_if(returned, sample.duration_ns), known_if(wait_ns != no_time, wait_ns));
         }
         ++number;
     }

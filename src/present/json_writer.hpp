@@ -29,6 +29,8 @@ public:
         }
     }
 
+    void null() { literal("null"); }
+
     template <class T>
     void member(std::string_view name, const T& content) {
         key(name).value(content);
@@ -37,7 +39,7 @@ public:
     template <class T>
     void member_if(bool is_known, std::string_view name, const T& content) {
         key(name);
-        is_known ? value(content) : literal("null");
+        is_known ? value(content) : null();
     }
     /// `write_members()` fills it.
     template <class WriteMembers>

@@ -10,6 +10,7 @@
 #include "present/frames.hpp"
 #include "present/quantities.hpp"
 #include "present/report.hpp"
+#include "present/run_text.hpp"
 
 namespace a2ascope {
 namespace {
@@ -22,44 +23,10 @@ constexpr std::size_t field_width = 87;
 constexpr Column::Kind label = Column::Kind::label;
 constexpr Column::Kind name = Column::Kind::name;
 
-std::string command_line(const std::vector<std::string>& words) {
-    std::string line;
-    for (const std::string& word : words) {
-        if (!line.empty()) line += ' ';
-        line += word.empty() || word.find(' ') != std::string::npos ? fmt::format("'{}'", word) : word;
-    }
-    return line;
-}
-
-std::string operation_list(const OperationSet& operations) {
-    std::string list;
-    for (std::uint32_t index = 0; index < Operation::count; ++index) {
-        if (operations[index])
-            list += fmt::format("{}{}", list.empty() ? "" : ", ", Operation::from_index(index).name());
-    }
-    return list;
-}
-
 std::string size_range(const Messages& messages) {
     if (messages.count == 0) return "-";
     if (messages.min_bytes == messages.max_bytes) return format_bytes(messages.min_bytes);
     return fmt::format("{} - {}", format_bytes(messages.min_bytes), format_bytes(messages.max_bytes));
-}
-
-std::string clock_sentence(const ClockQuality& clock) {
-    if (clock.by_barrier) return "Waiting is the time in a barrier before each call; the rank with the least was last.";
-    const std::string error = format_time(clock.error_ns);
-    if (clock.one_host) {
-        return clock.error_ns == 0
-                   ? "All ranks read one host's clock."
-                   : fmt::format("All ranks read one host's clock, which was off by {} between them.", error);
-    }
-    if (clock.unaligned()) {
-        return fmt::format("Waiting is unaligned: it is only as good as the hosts' wall clocks{}.",
-                           clock.error_ns == 0 ? "" : ", which differ by at least " + error);
-    }
-    return fmt::format("The hosts' clocks were aligned {}, to within {}.",
-                       clock.alignment == Alignment::offset ? "at the start only" : "for offset and drift", error);
 }
 
 class TextReport {
