@@ -31,6 +31,17 @@ using Distribution = std::vector<ValueCount>;
 /// Sorts `counts` and joins those of equal value.
 Distribution distribution_of(std::vector<ValueCount> counts);
 
+/// Adds up many counts, in memory that grows only with the number of distinct values.
+class DistributionBuilder {
+public:
+    void add(ValueCount count);
+    Distribution take();
+
+private:
+    std::vector<ValueCount> counts_;
+    std::size_t joined_size_ = 0;
+};
+
 /// A label beside a legend's bar, on which every colour is equally long.
 struct LegendTick {
     double position = 0;  ///< From 0, before the first colour, to 1, after the last.
@@ -43,11 +54,14 @@ struct ColourScale {
     std::vector<std::uint64_t> edges;
     std::vector<LegendTick> ticks;  ///< Rising, and few enough for a bar that is 12 lines of text long.
 
+    /// Of the last edge at or below `bytes`, which must not be 0.
+    std::size_t index_of(std::uint64_t bytes) const;
     /// That of the last edge at or below `bytes`; white for 0.
     Colour colour_of(std::uint64_t bytes) const;
 };
 
-/// `fit` stretches `linear` and `log` over the range of `values`, and changes nothing for the others.
+/// `fit` stretches `linear` and `log` over the range of `values`, and changes nothing for the others. A scale that
+/// follows the values has a single colour if they are all equal, and is the fixed `linear` or `log` if there are none.
 ColourScale make_scale(ScaleKind kind, bool fit, const Distribution& values);
 
 }  // namespace a2ascope

@@ -3,49 +3,11 @@
 #include <algorithm>
 #include <map>
 
+#include "analysis/run_adder.hpp"
 #include "analysis/weighted_rows.hpp"
 
 namespace a2ascope {
 namespace {
-
-/// Adds up runs in a difference array, and visits only the places where one began or ended.
-class RunAdder {
-public:
-    explicit RunAdder(std::uint32_t size) : steps_(size + 1), is_edge_(size + 1) {}
-
-    void add(Run run) {
-        step(run.begin, run.value);
-        step(run.end, 0 - run.value);
-    }
-
-    /// Returns the sum as a `Row`, and starts again from zero.
-    std::string take() {
-        std::sort(edges_.begin(), edges_.end());
-        builder_.clear();
-        std::uint64_t value = 0;
-        std::uint32_t position = 0;
-        for (const std::uint32_t edge : edges_) {
-            builder_.append(value, edge - position);
-            value += std::exchange(steps_[edge], 0);
-            position = edge;
-            is_edge_[edge] = false;
-        }
-        edges_.clear();
-        return std::string(builder_.finish());
-    }
-
-private:
-    void step(std::uint32_t position, std::uint64_t amount) {
-        if (!is_edge_[position]) edges_.push_back(position);
-        is_edge_[position] = true;
-        steps_[position] += amount;
-    }
-
-    std::vector<std::uint64_t> steps_;
-    std::vector<bool> is_edge_;
-    std::vector<std::uint32_t> edges_;
-    RowBuilder builder_;
-};
 
 /// How many of the rising `ranks` follow the first without a gap, itself included.
 std::uint32_t consecutive_count(std::span<const Rank> ranks) {

@@ -1,1 +1,3 @@
-a2ascope_folder(picture a2ascope_present)
+find_package(OpenSSL REQUIRED COMPONENTS Crypto)
+
+a2ascope_folder(picture a2ascope_present OpenSSL::Crypto)

@@ -1,1 +1,1 @@
-namespace a2ascope {}
+#include "picture/base64.hpp"

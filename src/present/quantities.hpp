@@ -5,18 +5,11 @@
 #include <string>
 #include <string_view>
 
+#include "analysis/amounts.hpp"
 #include "model/profile.hpp"
 
 namespace a2ascope {
 
-/// "1,234,567".
-std::string format_count(std::uint64_t count);
-/// "1 call", "2,000 calls".
-std::string format_count(std::uint64_t count, std::string_view noun);
-/// Three digits and a binary unit: "512 B", "1.50 KiB", "20.0 MiB".
-std::string format_bytes(std::uint64_t bytes);
-/// Three digits: "850 ns", "1.25 ms", "42.0 s", "1.50 h".
-std::string format_time(std::uint64_t time_ns);
 /// "12.5%". Only nothing is "0%" and only everything is "100%".
 std::string format_share(double share);
 /// "2027-01-02 11:58 UTC".
