@@ -1,5 +1,6 @@
 """Fixtures of the system tests. Each test runs in an empty folder and leaves no process behind."""
 
+import contextlib
 import os
 import tempfile
 
@@ -8,6 +9,8 @@ import pytest
 pytest.register_assert_rewrite("harness")
 
 from harness import jobs, settings  # noqa: E402
+from harness.cluster import Cluster, ClusterUnavailable  # noqa: E402
+from harness.cluster_mpi import ClusterMpi  # noqa: E402
 from harness.libraries import Mpich, OpenMpi  # noqa: E402
 
 LIBRARIES = {library.name: library for library in (OpenMpi, Mpich)}
@@ -52,3 +55,27 @@ def mpich(library_named):
 def any_mpi(library_named):
     """For what does not depend on the library. Open MPI if possible, since its ranks can share cores."""
     return library_named("openmpi" if "openmpi" in settings.COMPILERS else "mpich")
+
+
+@pytest.fixture
+def start_network(launcher_scratch):
+    """Makes a `Cluster` from its arguments, which lasts until the test ends."""
+    with contextlib.ExitStack() as clusters:
+        def start(**layout):
+            try:
+                return clusters.enter_context(Cluster(**layout))
+            except ClusterUnavailable as reason:
+                pytest.skip(str(reason))
+        yield start
+
+
+@pytest.fixture
+def start_cluster(start_network):
+    """Takes a library and the arguments of `Cluster`, and gives that library on those nodes."""
+    return lambda library, **layout: ClusterMpi(library, start_network(**layout))
+
+
+@pytest.fixture
+def cluster(mpi, start_cluster):
+    """Runs the test once with each library, on four nodes whose links have no limit."""
+    return start_cluster(mpi)

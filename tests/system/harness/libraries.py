@@ -30,15 +30,22 @@ class MpiLibrary:
     environment = {}
 
     def __init__(self, compiler, scratch):
-        self._compiler = compiler
+        self.compiler = compiler
         self._scratch = scratch
 
     def launcher_options(self):
         return []
 
+    def cluster_environment(self):
+        """In place of `environment`, and beside what the cluster sets."""
+        return {}
+
+    def launcher(self, ranks):
+        return [self.tool("mpirun"), *self.launcher_options()]
+
     def tool(self, name):
         """The launcher and the other wrappers are beside the C wrapper and have its suffix."""
-        path = self._compiler.with_name(self._compiler.name.replace("mpicc", name))
+        path = self.compiler.with_name(self.compiler.name.replace("mpicc", name))
         if not path.exists():
             pytest.skip(f"{path} is missing")
         return path
@@ -80,7 +87,7 @@ class MpiLibrary:
         return self._start([(1, ["true"]), (1, ["true"])], None, TIME_LIMIT_S).finish().status == 0
 
     def _start(self, parts, environment, time_limit_s):
-        command = [self.tool("mpirun"), *self.launcher_options()]
+        command = self.launcher(sum(ranks for ranks, _ in parts))
         for ranks, words in parts:
             command += ["-np", ranks, *words, ":"]
         return Job(command[:-1], {**self.environment, **(environment or {})}, time_limit_s)
@@ -121,6 +128,9 @@ class Mpich(MpiLibrary):
     title = "MPICH"
     # With its default algorithm, MPICH 4.0 fails when a persistent scatter is started again.
     environment = {"MPIR_CVAR_ISCATTER_INTRA_ALGORITHM": "tsp_tree"}
+
+    def cluster_environment(self):
+        return {**self.environment, "LD_PRELOAD": self.build_library("ucx_over_tcp.c", "-Wl,--as-needed")}
 
 
 # Makes Open MPI use loopback sockets in place of files in shared memory, which cannot join two jobs either.
