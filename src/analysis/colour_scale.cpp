@@ -182,7 +182,8 @@ Distribution distribution_of(std::vector<ValueCount> counts) {
     return counts;
 }
 
-void DistributionBuilder::add(ValueCount count) {
+void DistributionBuilder::set_aside(ValueCount count) {
+    if (count.cells == 0) return;
     counts_.push_back(count);
     if (counts_.size() < 4 * joined_size_ + (1U << 20)) return;
     counts_ = distribution_of(std::move(counts_));
@@ -190,6 +191,7 @@ void DistributionBuilder::add(ValueCount count) {
 }
 
 Distribution DistributionBuilder::take() {
+    for (ValueCount& slot : recent_) set_aside(std::exchange(slot, {}));
     joined_size_ = 0;
     return distribution_of(std::exchange(counts_, {}));
 }
@@ -209,7 +211,7 @@ Colour ColourScale::colour_of(std::uint64_t bytes) const {
 
 ColourScale make_scale(ScaleKind kind, bool fit, const Distribution& values) {
     if (kind == ScaleKind::decades) return decades_scale();
-    if (values.empty() || (!fit && kind != ScaleKind::quantile)) {
+    if (values.empty() || !follows_values(kind, fit)) {
         return kind == ScaleKind::linear ? fixed_linear_scale() : fixed_log_scale();
     }
     if (values.size() == 1) return single_value_scale(values.front().value);

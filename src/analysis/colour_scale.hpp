@@ -4,6 +4,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace a2ascope {
@@ -34,10 +35,20 @@ Distribution distribution_of(std::vector<ValueCount> counts);
 /// Adds up many counts, in memory that grows only with the number of distinct values.
 class DistributionBuilder {
 public:
-    void add(ValueCount count);
+    void add(ValueCount count) {
+        ValueCount& slot = recent_[count.value * 0x9e3779b97f4a7c15 >> (64 - slot_bits)];
+        if (slot.value != count.value) set_aside(std::exchange(slot, {count.value, 0}));
+        slot.cells += count.cells;
+    }
     Distribution take();
 
 private:
+    static constexpr unsigned slot_bits = 15;
+
+    void set_aside(ValueCount count);
+
+    // Most values recur, and are counted in this hash table. Only those that lose their slot need sorting.
+    std::vector<ValueCount> recent_ = std::vector<ValueCount>(1U << slot_bits);
     std::vector<ValueCount> counts_;
     std::size_t joined_size_ = 0;
 };
@@ -59,6 +70,11 @@ struct ColourScale {
     /// That of the last edge at or below `bytes`; white for 0.
     Colour colour_of(std::uint64_t bytes) const;
 };
+
+/// Whether `make_scale` reads its values, which may take long to count.
+constexpr bool follows_values(ScaleKind kind, bool fit) {
+    return kind == ScaleKind::quantile || (fit && kind != ScaleKind::decades);
+}
 
 /// `fit` stretches `linear` and `log` over the range of `values`, and changes nothing for the others. A scale that
 /// follows the values has a single colour if they are all equal, and is the fixed `linear` or `log` if there are none.

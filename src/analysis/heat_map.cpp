@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <unordered_map>
 
 #include "analysis/run_adder.hpp"
 
@@ -68,6 +69,24 @@ void for_each_distinct_row(std::span<const std::string> rows, Visit&& visit) {
         visit(Row(rows.front()), std::uint64_t{count});
         rows = rows.subspan(count);
     }
+}
+
+void count_cells(Row row, std::uint64_t senders, DistributionBuilder& builder) {
+    for_each_run(row, [&](Run run) { builder.add({run.value, senders * run.length()}); });
+}
+
+/// The pattern by host, among only the hosts that it uses, in time that does not grow with the rest of the job.
+std::vector<std::string> member_host_rows(const Profile& profile, const Pattern& pattern, const HostMap& hosts) {
+    HeatMap members = map_of_members(profile, pattern, hosts);
+    HostMap used;
+    std::unordered_map<std::uint32_t, std::uint32_t> used_index;
+    for (const HostSpan& span : members.hosts) {
+        const auto [entry, is_new] = used_index.try_emplace(span.host, static_cast<std::uint32_t>(used.hosts.size()));
+        if (is_new) used.hosts.emplace_back();
+        for (Rank place = span.begin; place < span.end; ++place) used.hosts[entry->second].ranks.push_back(place);
+        used.host_of_rank.resize(span.end, entry->second);
+    }
+    return map_by_host({std::move(members.rows)}, used).rows;
 }
 
 /// Raises each of `cells` to the largest of the row's values that it covers.
@@ -145,22 +164,26 @@ MapTotals map_totals(const HeatMap& map) {
 }
 
 Distribution map_distribution(const HeatMap& map) {
-    // Most values recur, and are counted in a small hash table. Only those that lose their slot need sorting.
-    const unsigned slot_bits = map.size() < 64 ? 6 : map.size() < 1024 ? 12 : 18;
-    std::vector<ValueCount> slots(std::size_t{1} << slot_bits);
     DistributionBuilder builder;
-    for_each_distinct_row(map.rows, [&](Row row, std::uint64_t senders) {
-        for_each_run(row, [&](Run run) {
-            ValueCount& slot = slots[run.value * 0x9e3779b97f4a7c15 >> (64 - slot_bits)];
-            if (slot.value != run.value) {
-                if (slot.cells > 0) builder.add(slot);
-                slot = {run.value, 0};
-            }
-            slot.cells += senders * run.length();
-        });
-    });
-    for (const ValueCount& slot : slots) {
-        if (slot.cells > 0) builder.add(slot);
+    for_each_distinct_row(map.rows, [&](Row row, std::uint64_t senders) { count_cells(row, senders, builder); });
+    return builder.take();
+}
+
+Distribution shared_distribution(const Profile& profile, std::span<const Pattern> patterns, const HostMap& hosts,
+                                 bool by_host) {
+    DistributionBuilder builder;
+    if (by_host) {
+        for (const Pattern& pattern : patterns) {
+            for (const std::string& row : member_host_rows(profile, pattern, hosts)) count_cells(row, 1, builder);
+        }
+        return builder.take();
+    }
+    std::vector<std::uint64_t> senders(profile.row_count());
+    for (const Pattern& pattern : patterns) {
+        for (const RowId row : profile.matrix(pattern.matrix).rows) ++senders[row];
+    }
+    for (RowId row = 0; row < senders.size(); ++row) {
+        if (senders[row] > 0) count_cells(profile.row(row), senders[row], builder);
     }
     return builder.take();
 }

@@ -46,6 +46,10 @@ struct MapTotals {
 MapTotals map_totals(const HeatMap& map);
 Distribution map_distribution(const HeatMap& map);
 
+/// Of one call of each pattern, by rank or by host: what a legend that they share must cover.
+Distribution shared_distribution(const Profile& profile, std::span<const Pattern> patterns, const HostMap& hosts,
+                                 bool by_host);
+
 /// A square of `cells` by `cells`, each of which stands for `pairs_per_side` squared pairs.
 struct MapWindow {
     std::uint32_t first_sender = 0;

@@ -4,9 +4,8 @@
 #include <map>
 #include <memory>
 
-#include "analysis/text.hpp"
-#include "analysis/world_matrix.hpp"
 #include "cli/commands.hpp"
+#include "cli/matrix_options.hpp"
 #include "cli/open_profile.hpp"
 #include "cli/profile_options.hpp"
 #include "convert/csv.hpp"
@@ -21,40 +20,20 @@ struct ExportArguments {
     ProfileOptions profile;
     std::string format;
     std::string output;
-    std::optional<std::uint64_t> pattern;
-    bool sum = false;
-    bool expected = false;
-    bool point_to_point = false;
+    MatrixOptions matrix;
 };
 
-struct DescribedMatrix {
-    WorldMatrix matrix;
-    std::string description;
-};
-
-DescribedMatrix chosen_matrix(const ExportArguments& arguments, const Profile& profile) {
-    if (arguments.point_to_point) {
-        if (profile.run.origin != Origin::recorded) throw Error("collective_profiler does not record point-to-point");
-        return {point_to_point_matrix(profile), "a2ascope: point-to-point totals"};
-    }
-    if (!run_time(profile).known.bytes) throw Error(arguments.profile.path + " has no counts, which a matrix needs");
-    const Selection selection(profile, arguments.profile.operations());
-    const std::vector<Pattern> patterns = number_patterns(selection);
-    if (!arguments.pattern)
-        return {sum_of_patterns(profile, patterns), "a2ascope: the sum of all patterns times their weights"};
-
-    const Pattern& pattern = find_pattern(patterns, *arguments.pattern);
-    const std::string description = "a2ascope: one call of pattern " + std::to_string(pattern.number) + ", weight " +
-                                    std::to_string(pattern.usage.calls);
-    if (arguments.expected)
-        return {expected_matrix(selection, pattern), description + ", as its receivers expected it"};
-    return {sent_matrix(profile, pattern), description};
+std::string matrix_comment(const MatrixOptions& options, const ChosenMatrix& chosen) {
+    if (options.point_to_point) return "a2ascope: point-to-point totals";
+    if (!chosen.pattern) return "a2ascope: the sum of all patterns times their weights";
+    return fmt::format("a2ascope: one call of pattern {}, weight {}{}", chosen.pattern->number,
+                       chosen.pattern->usage.calls, options.expected ? ", as its receivers expected it" : "");
 }
 
 void export_matrix(const ExportArguments& arguments, const ProfileFile& file) {
-    const DescribedMatrix chosen = chosen_matrix(arguments, file.profile());
+    const ChosenMatrix chosen = choose_matrix(file.profile(), arguments.profile, arguments.matrix);
     Output out(arguments.output, arguments.profile.path);
-    write_matrix_market(out, chosen.matrix, chosen.description);
+    write_matrix_market(out, chosen.matrix, matrix_comment(arguments.matrix, chosen));
     out.commit();
 }
 
@@ -63,7 +42,7 @@ struct ChosenCalls {
     ChosenCalls(const ExportArguments& arguments, const ProfileFile& file)
         : summary(file.profile(), arguments.profile.operations()),
           blocks(blocks_of(file)),
-          pattern(arguments.pattern ? &find_pattern(summary.patterns, *arguments.pattern) : nullptr) {}
+          pattern(arguments.matrix.pattern ? &find_pattern(summary.patterns, *arguments.matrix.pattern) : nullptr) {}
 
     Summary summary;
     BlockSource blocks;
@@ -105,16 +84,13 @@ std::map<std::string, Exporter> exporters() {
 }
 
 void export_profile(const ExportArguments& arguments) {
-    if (arguments.format != "mtx" && (arguments.sum || arguments.expected || arguments.point_to_point)) {
+    const MatrixOptions& matrix = arguments.matrix;
+    if (arguments.format != "mtx" && (matrix.sum || matrix.expected || matrix.point_to_point)) {
         throw Error("--sum, --expected and --point-to-point choose a matrix, and need --format mtx");
     }
     const ProfileFile file = open_profile(arguments.profile.path);
     exporters().at(arguments.format)(arguments, file);
-    for (const std::string& note : file.profile().run.notes)
-        fmt::print(stderr, "a2ascope: note: {}\n", printable(note));
-    if (!file.profile().complete()) {
-        std::fputs("a2ascope: warning: the profile is incomplete; 'a2ascope report' says what is missing\n", stderr);
-    }
+    warn_of_missing_data(file.profile());
 }
 
 }  // namespace
@@ -133,14 +109,7 @@ void add_export_command(CLI::App& app) {
     command.add_option("-o,--output", arguments->output, "The file or folder to write; - is standard output")
         ->type_name("OUT")
         ->required();
-    CLI::Option* pattern = command.add_option("--pattern", arguments->pattern, "Only pattern K of the report")
-                               ->type_name("K")
-                               ->check(counting_number());
-    CLI::Option* sum = command.add_flag("--sum", arguments->sum, "Every pattern times its weight (the default matrix)");
-    sum->excludes(pattern);
-    command.add_flag("--expected", arguments->expected, "What the pattern's receivers expected")->needs(pattern);
-    command.add_flag("--point-to-point", arguments->point_to_point, "The bytes of point-to-point messages")
-        ->excludes(pattern, sum, command.get_option("--op"));
+    arguments->matrix.add_to(command);
     command.callback([arguments] { export_profile(*arguments); });
 }
 

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 
+#include "analysis/text.hpp"
 #include "convert/import/import.hpp"
 #include "merge/merge.hpp"
 #include "model/error.hpp"
@@ -11,6 +12,13 @@
 namespace a2ascope {
 
 namespace fs = std::filesystem;
+
+void warn_of_missing_data(const Profile& profile) {
+    for (const std::string& note : profile.run.notes) fmt::print(stderr, "a2ascope: note: {}\n", printable(note));
+    if (!profile.complete()) {
+        fmt::print(stderr, "a2ascope: warning: the profile is incomplete; 'a2ascope report' says what is missing\n");
+    }
+}
 
 bool merge_folder(const JournalFolder& folder, const File& output) {
     Scratch scratch(fs::temp_directory_path());  // The journals' own disk may be full, or not ours to write.

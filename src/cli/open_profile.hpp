@@ -11,6 +11,9 @@ namespace a2ascope {
 /// collective_profiler's files.
 ProfileFile open_profile(const std::filesystem::path& path);
 
+/// Tells, on standard error, what a file made from the profile lacks.
+void warn_of_missing_data(const Profile& profile);
+
 /// Writes the profile of the journals in `folder`, which it leaves as they are. Returns false if any was unreadable.
 bool merge_folder(const JournalFolder& folder, const File& output);
 

@@ -29,16 +29,21 @@ inline constexpr std::size_t max_run_bytes = 2 * max_varint_bytes;
     return length > 1 ? put_varint(out, length - 2) : out;
 }
 
+/// Reads a row's next run, which starts at `position` and may be of zeros.
+[[gnu::always_inline]] inline Run take_run(ByteReader& in, std::uint32_t position) {
+    const std::uint64_t token = in.number();
+    const std::uint64_t length = (token & 1) != 0 ? std::uint64_t{in.number_as<std::uint32_t>()} + 2 : 1;
+    return {position, narrow<std::uint32_t>(position + length), token >> 1};
+}
+
 /// Calls `visit(Run)` for each run of non-zeros, in order.
 template <class Visit>
 void for_each_run(Row row, Visit&& visit) {
     std::uint32_t position = 0;
     for (ByteReader in(row); !in.done();) {
-        const std::uint64_t token = in.number();
-        const std::uint64_t length = (token & 1) != 0 ? std::uint64_t{in.number_as<std::uint32_t>()} + 2 : 1;
-        const auto end = narrow<std::uint32_t>(position + length);
-        if (token > 1) visit(Run{position, end, token >> 1});
-        position = end;
+        const Run run = take_run(in, position);
+        if (run.value != 0) visit(run);
+        position = run.end;
     }
 }
 
