@@ -67,7 +67,8 @@ ColourScale fixed_log_scale() {
     ColourScale scale = palette_scale([](std::uint64_t index) {
         return static_cast<std::uint64_t>(std::ceil(std::exp2(static_cast<double>(index + 1) * octaves_per_colour)));
     });
-    scale.ticks = power_ticks(1, fixed_scale_top, [](std::uint64_t bytes) {
+    constexpr std::array<std::uint64_t, 6> labelled{1, 1 << 4, 1 << 8, 1 << 12, 1 << 16, fixed_scale_top};
+    scale.ticks = value_ticks(labelled, [](std::uint64_t bytes) {
         return std::max(0.0, std::log2(static_cast<double>(bytes)) / octaves_per_colour - 1) / palette_size;
     });
     scale.ticks.back().label.insert(0, "≥ ");

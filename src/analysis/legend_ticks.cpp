@@ -13,6 +13,8 @@
 namespace a2ascope {
 namespace {
 
+constexpr std::array<std::string_view, 7> binary_units{"B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
+
 /// The largest binary unit that `bytes` reaches, as a power of 1,024.
 unsigned unit_reached(std::uint64_t bytes) {
     return static_cast<unsigned>(63 - std::countl_zero(bytes | 1)) / 10;
@@ -25,10 +27,9 @@ unsigned unit_dividing(std::uint64_t bytes) {
 
 /// `bytes` must be a whole number of quarters of the unit.
 std::string exactly_in_unit(std::uint64_t bytes, unsigned unit) {
-    constexpr std::array<std::string_view, 7> names{"B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
     constexpr std::array<std::string_view, 4> quarters{"", ".25", ".5", ".75"};
     return fmt::format("{}{} {}", format_count(bytes >> (10 * unit)),
-                       quarters[unit == 0 ? 0 : (bytes >> (10 * unit - 2)) % 4], names[unit]);
+                       quarters[unit == 0 ? 0 : (bytes >> (10 * unit - 2)) % 4], binary_units[unit]);
 }
 
 std::string short_label(std::uint64_t bytes) {
@@ -43,9 +44,30 @@ bool ticks_crowd(std::span<const LegendTick> ticks) {
     return std::adjacent_find(ticks.begin(), ticks.end(), too_close) != ticks.end();
 }
 
+/// Steps of a tenth of the unit or less, where those suit the range: "1.35 MiB" reads better than "1,344 KiB".
+std::vector<LegendTick> decimal_ticks(std::uint64_t least, std::uint64_t most, const BarPosition& position) {
+    const unsigned unit = unit_reached(most);
+    const double hundredth = std::ldexp(0.01, static_cast<int>(10 * unit));
+    const double first = static_cast<double>(least) / hundredth;
+    const double last = static_cast<double>(most) / hundredth;
+    for (const int step : {1, 2, 5, 10}) {
+        if (unit == 0 || last - first < 3 * step || last - first > 8 * step) continue;
+        std::vector<LegendTick> ticks;
+        for (int hundredths = step * static_cast<int>(std::ceil(first / step)); hundredths <= last;
+             hundredths += step) {
+            const auto bytes = std::clamp(static_cast<std::uint64_t>(std::round(hundredths * hundredth)), least, most);
+            ticks.push_back({position(bytes),
+                             fmt::format("{:.{}f} {}", hundredths / 100.0, step < 10 ? 2 : 1, binary_units[unit])});
+        }
+        if (!ticks_crowd(ticks)) return ticks;
+    }
+    return {};
+}
+
 }  // namespace
 
 std::vector<LegendTick> even_ticks(std::uint64_t least, std::uint64_t most, const BarPosition& position) {
+    if (std::vector<LegendTick> ticks = decimal_ticks(least, most, position); !ticks.empty()) return ticks;
     constexpr std::uint64_t most_steps = 7;
     for (std::uint64_t step = std::bit_ceil((most - least) / most_steps + 1);; step *= 2) {
         std::vector<LegendTick> ticks;

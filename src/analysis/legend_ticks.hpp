@@ -15,7 +15,7 @@ inline constexpr double least_tick_gap = 0.11;
 /// Where a value lies on a legend's bar.
 using BarPosition = std::function<double(std::uint64_t)>;
 
-/// Multiples of a power of two, from `least` to `most`.
+/// Round numbers in equal steps, from `least` to `most`.
 std::vector<LegendTick> even_ticks(std::uint64_t least, std::uint64_t most, const BarPosition& position);
 /// Powers of two, or `even_ticks` if the range holds few of them.
 std::vector<LegendTick> power_ticks(std::uint64_t least, std::uint64_t most, const BarPosition& position);

@@ -73,9 +73,10 @@ std::string plotted_traffic(const PlotArguments& arguments, const Profile& profi
     if (arguments.matrix.point_to_point) return "Totals of the whole run";
     if (chosen.pattern) {
         const Pattern& pattern = *chosen.pattern;
-        return fmt::format("{} in each of {} among {} · {}", format_bytes(pattern.bytes_per_call),
+        const std::size_t members = profile.matrix(pattern.matrix).ranks.size();
+        return fmt::format("{} per call · {}{} · {}", format_bytes(pattern.bytes_per_call),
                            format_count(pattern.usage.calls, "call"),
-                           format_count(profile.matrix(pattern.matrix).ranks.size(), "rank"),
+                           members < profile.run.rank_count ? " among " + format_count(members, "rank") : "",
                            operation_list(pattern.operations));
     }
     if (chosen.patterns.empty()) return "No all-to-all calls were found";

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <set>
 
 namespace a2ascope {
 namespace {
@@ -173,7 +174,11 @@ void draw_host_boundaries(Sheet& sheet, const Grid& grid, const HeatMap& map) {
 }  // namespace
 
 bool has_room_for_hosts(const Sheet& sheet, const Grid& grid, const HeatMap& map) {
-    return static_cast<double>(map.hosts.size()) * 0.65 * sheet.em() <= grid.side();
+    // Hosts that come once each can be named now and then. Naming some turns of a round robin would pass for blocks.
+    std::set<std::uint32_t> distinct;
+    for (const HostSpan& span : map.hosts) distinct.insert(span.host);
+    const double least_ems = distinct.size() == map.hosts.size() ? 0.65 : 4.8;
+    return static_cast<double>(map.hosts.size()) * least_ems * sheet.em() <= grid.side();
 }
 
 void draw_axes(Sheet& sheet, const Grid& grid, const HeatMap& map, const HostMap& hosts) {

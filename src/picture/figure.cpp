@@ -14,6 +14,9 @@ namespace {
 
 constexpr double ems_per_map = 44;
 constexpr double small_ems = 0.9;
+// Where the two lines over the totals and the legend are.
+constexpr double heading_ems = -2.4;
+constexpr double subheading_ems = -1.2;
 
 /// `colours` has lines of `columns`, top first, which are stretched over `area`.
 Image stretched_image(const Area& area, std::vector<Colour> colours, std::size_t columns) {
@@ -33,7 +36,7 @@ Colour legible_on(Colour colour) {
 
 /// Parts large cells with faint lines, which a uniform map needs to show that it has cells.
 void draw_cell_gaps(Sheet& sheet, const Grid& grid) {
-    Boxes gaps{empty_cell_colour, 0.5};
+    Boxes gaps{0xd0d5db, 0.6};
     for (const Axis axis : {Axis::senders, Axis::receivers}) {
         for (int edge = grid.cell_pixels; edge < grid.side(); edge += grid.cell_pixels) {
             gaps.areas.push_back(area_on(axis, edge, edge + sheet.line_pixels(), 0, grid.side()));
@@ -66,9 +69,9 @@ void draw_cells(Sheet& sheet, const Grid& grid, const Figure& figure) {
 void draw_totals(Sheet& sheet, const Grid& grid, Axis axis, std::span<const std::uint64_t> totals) {
     const std::uint64_t most = *std::ranges::max_element(totals);
     const int base = grid.side() + sheet.pixels(0.5);
-    const int length = sheet.pixels(4);
-    const int gap = grid.cell_pixels >= sheet.em() / 2 ? std::max(1, grid.cell_pixels / 16) : 0;
-    Boxes bars{0x9aa7b6};
+    const int length = sheet.pixels(4.5);
+    const int gap = grid.cell_pixels >= sheet.em() / 2 ? std::max(1, grid.cell_pixels / 8) : 0;
+    Boxes bars{0xaab5c2};
     for (int begin = 0; !totals.empty(); begin += grid.cell_pixels) {
         const std::span<const std::uint64_t> of_cell =
             totals.first(std::min<std::size_t>(grid.pairs_per_side, totals.size()));
@@ -91,8 +94,9 @@ void draw_totals(Sheet& sheet, const Grid& grid, Axis axis, std::span<const std:
         sheet.write({"Sent", -0.6 * em, (base + far) / 2.0, 1, ink_colour, TextAnchor::end});
         sheet.write({largest, -0.6 * em, static_cast<double>(far), small_ems, soft_ink_colour, TextAnchor::end});
     } else {
-        sheet.write({"Received", static_cast<double>(far), -2.2 * em, 1, ink_colour, TextAnchor::end});
-        sheet.write({largest, static_cast<double>(far), -em, small_ems, soft_ink_colour, TextAnchor::end});
+        sheet.write({"Received", static_cast<double>(far), heading_ems * em, 1, ink_colour, TextAnchor::end});
+        sheet.write(
+            {largest, static_cast<double>(far), subheading_ems * em, small_ems, soft_ink_colour, TextAnchor::end});
     }
 }
 
@@ -102,14 +106,16 @@ void draw_legend(Sheet& sheet, const Grid& grid, const Figure& figure, bool is_e
     const int left = sheet.bounds().right + sheet.pixels(2);
     const int width = sheet.pixels(1.2);
     const double label_x = left + width + 0.6 * em;
-    sheet.write({"Bytes", static_cast<double>(left), -2.2 * em, 1, ink_colour});
-    sheet.write({printable(figure.caption.scale), static_cast<double>(left), -em, small_ems, soft_ink_colour});
+    sheet.write({"Bytes", static_cast<double>(left), heading_ems * em, 1, ink_colour});
+    const bool has_scale = !is_empty && figure.scale.colours.size() > 1;
+    sheet.write({has_scale ? printable(figure.caption.scale) : "", static_cast<double>(left), subheading_ems * em,
+                 small_ems, soft_ink_colour});
 
     int top = 0;
     if (!is_empty) {
         const std::vector<Colour>& colours = figure.scale.colours;
         const int length =
-            std::min(grid.side() - 2 * width, static_cast<int>(colours.size()) * (colours.size() > 1 ? 3 : 1) * width);
+            has_scale ? std::min(grid.side() - 2 * width, 3 * width * static_cast<int>(colours.size())) : width;
         const Area bar{left, 0, left + width, length};
         sheet.add(stretched_image(bar, {colours.rbegin(), colours.rend()}, 1));
         sheet.frame(bar);

@@ -8,8 +8,8 @@ namespace a2ascope {
 
 Grid::Grid(std::uint32_t places, int wanted_pixels) {
     const auto wanted = static_cast<std::uint32_t>(wanted_pixels);
-    // A combined cell is at least two pixels wide, so that one alone can be seen.
-    if (places > wanted) pairs_per_side = std::bit_ceil((places - 1) / (wanted / 2) + 1);
+    // A combined cell is at least three pixels wide, so that one alone can be seen.
+    if (places > wanted) pairs_per_side = std::bit_ceil((places - 1) / (wanted / 3) + 1);
     cells = (places - 1) / pairs_per_side + 1;
     cell_pixels = static_cast<int>((wanted + cells / 2) / cells);
 }
