@@ -68,7 +68,7 @@ std::vector<LegendTick> decimal_ticks(std::uint64_t least, std::uint64_t most, c
 
 std::vector<LegendTick> even_ticks(std::uint64_t least, std::uint64_t most, const BarPosition& position) {
     if (std::vector<LegendTick> ticks = decimal_ticks(least, most, position); !ticks.empty()) return ticks;
-    constexpr std::uint64_t most_steps = 7;
+    constexpr std::uint64_t most_steps = 6;
     for (std::uint64_t step = std::bit_ceil((most - least) / most_steps + 1);; step *= 2) {
         std::vector<LegendTick> ticks;
         for (std::uint64_t multiple = (least - 1) / step + 1; multiple <= most / step; ++multiple) {

@@ -130,8 +130,9 @@ private:
         const int gap = sheet_.pixels(0.1);
         Boxes named{soft_ink_colour};
         Boxes unnamed{soft_ink_colour, 0.3};
-        double free_from = -grid_.side();
+        double free_from = 0;
         for (std::size_t index = 0; index < labels.size(); ++index) {
+            labels[index].along = std::clamp(labels[index].along, widest / 2, grid_.side() - widest / 2);
             const bool is_named = labels[index].along >= free_from;
             if (is_named) {
                 write_along(axis, labels[index], outer - 0.7 * sheet_.em(), host_name_ems, soft_ink_colour);
