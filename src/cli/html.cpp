@@ -1,7 +1,52 @@
+#include <fmt/core.h>
+
+#include <cstdio>
+#include <memory>
+
 #include "cli/commands.hpp"
+#include "cli/page_source.hpp"
+#include "convert/output.hpp"
+#include "view/offline.hpp"
 
 namespace a2ascope {
+namespace {
 
-void add_html_command(CLI::App& /*app*/) {}
+// Browsers cannot hold a string of much more than this.
+constexpr std::uint64_t largest_page_bytes = 500'000'000;
+
+struct HtmlArguments {
+    ProfileOptions profile;
+    std::string output;
+    std::uint64_t max_bytes = 8'000'000;
+};
+
+void write_html(const HtmlArguments& arguments) {
+    if (arguments.max_bytes > largest_page_bytes) throw Error("--max-size is at most 500MB; 'a2ascope view' has no limit");
+    PageSource source(arguments.profile);
+    refuse_to_replace(arguments.output, arguments.profile.path);
+    const OfflinePage page = offline_page(source.views, arguments.max_bytes);
+    Output out(arguments.output, arguments.profile.path);
+    out.text(page.html);
+    out.commit();
+    if (page.left_out.empty()) return;
+    fmt::print(stderr, "a2ascope: note: to keep the page small, this is left out ('a2ascope view' shows all):\n");
+    for (const std::string& sentence : page.left_out) fmt::print(stderr, "  {}\n", sentence);
+}
+
+}  // namespace
+
+void add_html_command(CLI::App& app) {
+    const auto arguments = std::make_shared<HtmlArguments>();
+    CLI::App& command = *app.add_subcommand("html", "Write the page of 'view' as one file that needs no server");
+    arguments->profile.add_to(command);
+    command.add_option("-o,--output", arguments->output, "The file to write; - is standard output")
+        ->type_name("FILE")
+        ->required();
+    command.add_option("--max-size", arguments->max_bytes, "Leave out detail to stay within this (default: 8MB)")
+        ->transform(CLI::AsSizeValue(true).description(""))
+        ->type_name("SIZE");
+    command.footer("Example:\n  a2ascope html app.a2a -o app.html");
+    command.callback([arguments] { write_html(*arguments); });
+}
 
 }  // namespace a2ascope

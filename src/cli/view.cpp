@@ -1,7 +1,43 @@
+#include <fmt/core.h>
+#include <sys/utsname.h>
+
+#include <cstdio>
+#include <memory>
+
 #include "cli/commands.hpp"
+#include "cli/page_source.hpp"
+#include "view/server.hpp"
 
 namespace a2ascope {
+namespace {
 
-void add_view_command(CLI::App& /*app*/) {}
+struct ViewArguments {
+    ProfileOptions profile;
+    std::uint16_t port = 0;
+};
+
+void announce(const PageAddress& address) {
+    utsname system{};
+    ::uname(&system);
+    fmt::print("{}\n\nIf your browser is on another machine, first run there:\n", address.url);
+    fmt::print("  ssh -N -L {0}:127.0.0.1:{0} {1}\n\nCtrl-C stops the server.\n", address.port, system.nodename);
+    std::fflush(stdout);
+}
+
+}  // namespace
+
+void add_view_command(CLI::App& app) {
+    const auto arguments = std::make_shared<ViewArguments>();
+    CLI::App& command = *app.add_subcommand("view", "Serve a profile's heat maps, calls and hosts to your browser");
+    arguments->profile.add_to(command);
+    command.add_option("--port", arguments->port, "The port on loopback (default: a free one)")
+        ->type_name("N")
+        ->check(CLI::Range(0, 65535).description(""));
+    command.footer("Example:\n  a2ascope view app.a2a");
+    command.callback([arguments] {
+        PageSource source(arguments->profile);
+        serve_page(source.views, arguments->port, announce);
+    });
+}
 
 }  // namespace a2ascope

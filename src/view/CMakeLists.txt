@@ -1,1 +1,13 @@
+find_package(httplib QUIET)
+if(NOT TARGET httplib::httplib)
+    pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)  # Debian's has no CMake package.
+    add_library(httplib::httplib ALIAS PkgConfig::httplib)
+endif()
+
+include(${PROJECT_SOURCE_DIR}/cmake/PageScript.cmake)
+
 a2ascope_folder(view a2ascope_convert a2ascope_picture a2ascope_placement)
+target_link_libraries(a2ascope_view PRIVATE httplib::httplib)
+set_source_files_properties(script.cpp PROPERTIES
+    COMPILE_DEFINITIONS "A2ASCOPE_PAGE_SCRIPT=\"${page_script}\"" OBJECT_DEPENDS ${page_script})
+set_source_files_properties(script.cpp server.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -1,1 +1,52 @@
-namespace a2ascope {}
+#include "view/views.hpp"
+
+#include <sstream>
+
+#include "view/kind_views.hpp"
+#include "view/run_views.hpp"
+#include "view/tiles.hpp"
+
+namespace a2ascope {
+
+Views::Views(const Summary& summary, BlockSource blocks, std::string name)
+    : summary_(summary), blocks_(std::move(blocks)), name_(std::move(name)) {}
+
+CallViews& Views::calls() {
+    return calls_ ? *calls_ : calls_.emplace(summary_, filters_, blocks_);
+}
+
+void Views::write(JsonWriter& json, const Query& query) {
+    const std::string& view = query.name;
+    if (view == "run") return write_run_view(json, summary_, name_);
+    if (view == "ranks") return write_ranks_view(json, summary_);
+    if (view == "filters") return filters_.write(json);
+    if (view == "kind") return write_kind_view(json, summary_, filters_, query);
+    if (view == "counts") return write_counts_view(json, summary_.profile, query);
+    if (view == "pattern") return patterns_.write_one(json, query);
+    if (view == "patterns") {
+        const std::scoped_lock lock(patterns_mutex_);
+        return patterns_.write_list(json, query);
+    }
+    if (view == "calls" || view == "timeline" || view == "call") {
+        const std::scoped_lock lock(calls_mutex_);
+        if (view == "call") return calls().write_one(json, query);
+        return view == "calls" ? calls().write_list(json, query) : calls().write_timeline(json, query);
+    }
+    const std::scoped_lock lock(maps_mutex_);
+    if (view == "map") return write_map_view(json, maps_.map_of(query));
+    if (view == "axes") return write_axes_view(json, maps_.map_of(query));
+    if (view == "scales") return write_scales_view(json, maps_.distribution(query));
+    if (view == "tile") {
+        return write_tile(json, maps_.map_of(query), {query.number("level"), query.number("x"), query.number("y")});
+    }
+    throw Error("there is no such view");
+}
+
+std::string Views::answer(const Query& query) {
+    std::ostringstream text;
+    JsonWriter json(text);
+    json.object([&] { write(json, query); });
+    return std::move(text).str();
+}
+
+}  // namespace a2ascope

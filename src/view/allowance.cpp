@@ -1,0 +1,53 @@
+#include "view/allowance.hpp"
+
+namespace a2ascope {
+namespace {
+
+constexpr std::uint64_t chunk_bytes = 1 << 19;  // The page unpacks that in a few milliseconds.
+constexpr std::uint64_t work_per_byte = 24;
+constexpr std::uint64_t work_per_view = 512;
+
+}  // namespace
+
+Allowance::Allowance(Views& views, Archive& archive, std::uint64_t limit_bytes)
+    : views_(views),
+      archive_(archive),
+      limit_bytes_(limit_bytes),
+      work_left_(work_per_byte * (limit_bytes - std::min<std::uint64_t>(limit_bytes, archive.text().size()))) {}
+
+void Allowance::seal() {
+    if (archive_.seal(limit_bytes_)) {
+        kept_items_ = ended_items_;
+    } else {
+        is_spent_ = true;
+    }
+}
+
+void Allowance::add(const Query& query) {
+    const std::string key = query.key();
+    if (is_spent_ || archive_.has(key)) return;
+    if (work_left_ == 0) {
+        seal();
+        is_spent_ = true;
+        return;
+    }
+    // Chunks shrink towards the limit, because one that passes it is lost whole.
+    const std::uint64_t room = limit_bytes_ - std::min<std::uint64_t>(limit_bytes_, archive_.text().size());
+    if (archive_.pending_bytes() >= std::min(chunk_bytes, std::max(2 * room, chunk_bytes / 32))) seal();
+    if (is_spent_) return;
+    const std::string view = views_.answer(query);
+    archive_.add(key, view);
+    charge(work_per_view + view.size());
+}
+
+bool Allowance::end_item() {
+    if (!is_spent_) ++ended_items_;
+    return !is_spent_;
+}
+
+std::uint64_t Allowance::finish() {
+    if (!is_spent_) seal();
+    return kept_items_;
+}
+
+}  // namespace a2ascope

@@ -1,0 +1,62 @@
+#include "view/offline.hpp"
+
+#include <fmt/core.h>
+
+#include <sstream>
+
+#include "present/quantities.hpp"
+#include "view/document.hpp"
+#include "view/topics.hpp"
+
+namespace a2ascope {
+namespace {
+
+constexpr std::uint64_t left_out_bytes = 2048;  // Kept free for saying what is missing.
+constexpr std::uint64_t no_limit_bytes = std::uint64_t{1} << 40;
+
+std::string left_out_view(const std::vector<std::string>& sentences) {
+    std::ostringstream text;
+    JsonWriter json(text);
+    json.object([&] { json.key("sentences").values(sentences); });
+    return text.str();
+}
+
+}  // namespace
+
+OfflinePage offline_page(Views& views, std::uint64_t max_bytes) {
+    Archive archive;
+    Allowance first(views, archive, no_limit_bytes);
+    add_first_screens(views, first);
+    first.finish();
+    const std::uint64_t fixed_bytes = page_document("\n").size() + left_out_bytes;
+    if (fixed_bytes + archive.text().size() > max_bytes) {
+        throw Error(fmt::format("the smallest page of this profile takes {}, which is more than --max-size allows",
+                                format_bytes(fixed_bytes + archive.text().size())));
+    }
+
+    // Each topic gets an equal share of what is left. Those that it did not suffice for then share the rest.
+    const std::uint64_t limit_bytes = max_bytes - fixed_bytes;
+    std::vector<Topic> topics = further_topics();
+    OfflinePage page;
+    for (int round = 0; round < 2; ++round) {
+        page.left_out.clear();
+        std::vector<Topic> unfinished;
+        std::size_t waiting = topics.size();
+        for (const Topic& topic : topics) {
+            const std::uint64_t used = archive.text().size();
+            Allowance allowance(views, archive, used + (limit_bytes - used) / waiting--);
+            topic.add(views, allowance);
+            const std::uint64_t kept = allowance.finish();
+            if (!allowance.is_spent()) continue;
+            unfinished.push_back(topic);
+            page.left_out.push_back(topic.describe_cut(views, kept));
+        }
+        topics = std::move(unfinished);
+    }
+    archive.add("left_out", left_out_view(page.left_out));
+    archive.seal(no_limit_bytes);
+    page.html = page_document(archive.text());
+    return page;
+}
+
+}  // namespace a2ascope

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "view/views.hpp"
+
+namespace a2ascope {
+
+struct OfflinePage {
+    std::string html;
+    std::vector<std::string> left_out;  ///< Sentences, which the page shows too.
+};
+
+/// The page with as many views in it as fit `max_bytes`, the most useful first. Throws `Error` if the least do not.
+OfflinePage offline_page(Views& views, std::uint64_t max_bytes);
+
+}  // namespace a2ascope

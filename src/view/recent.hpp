@@ -1,0 +1,50 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <list>
+#include <utility>
+
+namespace a2ascope {
+
+/// Keeps the values that were last asked for.
+template <class Key, class Value>
+class Recent {
+public:
+    explicit Recent(std::size_t capacity) : capacity_(capacity) {}
+
+    /// The result stays valid until the next call. `make()` gives a value that is not here, and `weigh(value)` the
+    /// share of the capacity that it takes; the latest is kept even if it exceeds all.
+    template <class Make, class Weigh>
+    const Value& get(const Key& key, Make&& make, Weigh&& weigh) {
+        const auto found = std::ranges::find(entries_, key, &Entry::key);
+        if (found != entries_.end()) {
+            entries_.splice(entries_.begin(), entries_, found);
+            return found->value;
+        }
+        Entry& entry = entries_.emplace_front(Entry{key, make(), 0});
+        used_ += entry.weight = weigh(entry.value);
+        while (used_ > capacity_ && entries_.size() > 1) {
+            used_ -= entries_.back().weight;
+            entries_.pop_back();
+        }
+        return entry.value;
+    }
+    template <class Make>
+    const Value& get(const Key& key, Make&& make) {
+        return get(key, std::forward<Make>(make), [](const Value&) { return std::size_t{1}; });
+    }
+
+private:
+    struct Entry {
+        Key key;
+        Value value;
+        std::size_t weight;
+    };
+
+    std::size_t capacity_;
+    std::size_t used_ = 0;
+    std::list<Entry> entries_;
+};
+
+}  // namespace a2ascope

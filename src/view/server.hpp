@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+
+#include "view/views.hpp"
+
+namespace a2ascope {
+
+struct PageAddress {
+    std::uint16_t port = 0;
+    std::string url;  ///< Holds the token, without which nothing is served.
+};
+
+/// Serves the page and its views on loopback until the process ends. Port 0 is any free one. Throws `Error` if it
+/// cannot listen.
+void serve_page(Views& views, std::uint16_t port, const std::function<void(const PageAddress&)>& on_listening);
+
+}  // namespace a2ascope

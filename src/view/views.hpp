@@ -1,0 +1,46 @@
+#pragma once
+
+#include <mutex>
+#include <optional>
+#include <string>
+
+#include "view/call_views.hpp"
+#include "view/map_views.hpp"
+#include "view/pattern_views.hpp"
+
+namespace a2ascope {
+
+/// Answers the page's questions about one profile, doing only the work that each needs. The summary and the blocks'
+/// file must outlive it.
+class Views {
+public:
+    /// `name` is what the page calls the profile.
+    Views(const Summary& summary, BlockSource blocks, std::string name);
+
+    /// JSON. Throws `Error` if there is no such view. Any thread may call it, and slow topics hold up no others.
+    std::string answer(const Query& query);
+
+    // For one thread at a time, and none that calls `answer` meanwhile.
+    PatternViews& patterns() { return patterns_; }
+    MapViews& maps() { return maps_; }
+    CallViews& calls();
+
+    const Summary& summary() const { return summary_; }
+    const FilterIndex& filters() const { return filters_; }
+
+private:
+    void write(JsonWriter& json, const Query& query);
+
+    const Summary& summary_;
+    BlockSource blocks_;
+    std::string name_;
+    FilterIndex filters_{summary_};
+    PatternViews patterns_{summary_, filters_};
+    MapViews maps_{summary_, filters_};
+    std::optional<CallViews> calls_;
+    std::mutex patterns_mutex_;
+    std::mutex maps_mutex_;
+    std::mutex calls_mutex_;
+};
+
+}  // namespace a2ascope

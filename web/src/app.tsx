@@ -1,0 +1,99 @@
+import type { FunctionComponent } from "preact";
+import { useEffect } from "preact/hooks";
+import { Loaded, RunContext, useView } from "./data/loading";
+import { isOffline } from "./data/source";
+import type { Run } from "./data/views";
+import { RouteContext, useRoute, useRouteState } from "./route";
+import { Calls } from "./tabs/calls";
+import { Hosts } from "./tabs/hosts";
+import { Overview } from "./tabs/overview";
+import { Patterns } from "./tabs/patterns";
+import { Sum } from "./tabs/sum";
+import { InkContext, useTheme } from "./theme";
+
+interface Tab {
+  name: string;
+  title: string;
+  Content: FunctionComponent;
+}
+
+const tabs: [Tab, ...Tab[]] = [
+  { name: "overview", title: "Overview", Content: Overview },
+  { name: "patterns", title: "Patterns", Content: Patterns },
+  { name: "sum", title: "Sum", Content: Sum },
+  { name: "calls", title: "Calls", Content: Calls },
+  { name: "hosts", title: "Hosts and ranks", Content: Hosts },
+];
+
+function Problems({ run, isOpen }: { run: Run; isOpen: boolean }) {
+  if (run.complete && (run.findings.length === 0 || !isOpen)) return null;
+  return (
+    <details class="note alarm" open={isOpen}>
+      <summary>{run.complete ? "Findings" : "Incomplete: this profile covers only part of the job."}</summary>
+      {run.findings.slice(0, 20).map(({ severity, message }) => (
+        <p key={message}>
+          <b>{severity}:</b> {message}
+        </p>
+      ))}
+    </details>
+  );
+}
+
+function LeftOut() {
+  const sentences = useView("left_out").value?.sentences ?? [];
+  if (sentences.length === 0) return null;
+  return (
+    <footer class="note">
+      To stay small, this file leaves out what follows. <code>a2ascope view</code> shows everything.
+      <ul>
+        {sentences.map((sentence) => (
+          <li key={sentence}>{sentence}</li>
+        ))}
+      </ul>
+    </footer>
+  );
+}
+
+function Page({ run, isDark }: { run: Run; isDark: boolean }) {
+  const route = useRoute();
+  const tab = tabs.find(({ name }) => name === route.text("tab")) ?? tabs[0];
+  useEffect(() => {
+    document.title = `${run.name} · ${tab.title} · a2ascope`;
+    scrollTo(0, 0);
+  }, [run, tab]);
+  return (
+    <RunContext.Provider value={run}>
+      <header class="top">
+        <h1>a2ascope</h1>
+        <nav>
+          {tabs.map(({ name, title }) => (
+            <a key={name} href={route.link(name)} aria-current={name === tab.name ? "page" : undefined}>
+              {title}
+            </a>
+          ))}
+        </nav>
+        <span class="muted clipped">{run.name}</span>
+        <button type="button" class="plain" onClick={() => route.adjust({ theme: isDark ? "light" : "dark" })}>
+          {isDark ? "Light theme" : "Dark theme"}
+        </button>
+      </header>
+      <main>
+        <Problems run={run} isOpen={tab === tabs[0]} />
+        <tab.Content />
+        {isOffline && <LeftOut />}
+      </main>
+    </RunContext.Provider>
+  );
+}
+
+export function App() {
+  const route = useRouteState();
+  const { ink, isDark } = useTheme(route.text("theme"));
+  return (
+    <RouteContext.Provider value={route}>
+      <InkContext.Provider value={ink}>
+        <Loaded from={useView("run")}>{(run) => <Page run={run} isDark={isDark} />}</Loaded>
+      </InkContext.Provider>
+    </RouteContext.Provider>
+  );
+}

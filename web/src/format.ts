@@ -1,0 +1,57 @@
+// Figures read as they do in `a2ascope report`.
+
+export type Units = readonly (readonly [name: string, size: number])[];
+
+export const byteUnits: Units = ["B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"].map((name, power) => [
+  name,
+  1024 ** power,
+]);
+export const timeUnits: Units = [
+  ["ns", 1],
+  ["µs", 1e3],
+  ["ms", 1e6],
+  ["s", 1e9],
+  ["min", 60e9],
+  ["h", 3600e9],
+];
+
+export const unknown = "–";
+
+/** The smallest that needs no more than three digits. */
+export function unitFor(amount: number, units: Units): readonly [name: string, size: number] {
+  return units.find(([, size]) => amount / size < 999.5) ?? units.at(-1) ?? ["", 1];
+}
+
+function withUnit(amount: number | null | undefined, units: Units): string {
+  if (amount == null) return unknown;
+  const [name, size] = unitFor(amount, units);
+  const value = amount / size;
+  return `${value.toFixed(size === 1 || value >= 99.95 ? 0 : value >= 9.995 ? 1 : 2)} ${name}`;
+}
+
+export const formatBytes = (bytes: number | null | undefined) => withUnit(bytes, byteUnits);
+export const formatTime = (ns: number | null | undefined) => (ns === 0 ? "0 s" : withUnit(ns, timeUnits));
+
+const grouped = new Intl.NumberFormat("en-US");
+
+export function formatCount(count: number | null | undefined, noun = ""): string {
+  if (count == null) return unknown;
+  return grouped.format(count) + (noun && ` ${noun}${count === 1 ? "" : "s"}`);
+}
+
+/** "1,536 bytes (1.50 KiB)". */
+export function formatExactBytes(bytes: number): string {
+  return formatCount(bytes, "byte") + (bytes < 1000 ? "" : ` (${formatBytes(bytes)})`);
+}
+
+export function formatShare(share: number | null): string {
+  if (share === null) return unknown;
+  if (!(share > 0)) return "0%";
+  if (share < 0.001) return "<0.1%";
+  if (share > 0.999 && share < 1) return ">99.9%";
+  return `${(100 * share).toFixed(share < 1 ? 1 : 0)}%`;
+}
+
+export function formatRate(bytes: number | undefined, ns: number | null | undefined): string {
+  return bytes === undefined || !ns ? unknown : `${formatBytes((bytes * 1e9) / ns)}/s`;
+}

@@ -1,0 +1,49 @@
+import { type Box, widthOf } from "../charts/canvas";
+import type { Places } from "./map_data";
+
+/** The map is at the top left; hosts and then totals go along its right and bottom edges, and the legend after them. */
+export interface MapLayout {
+  width: number;
+  height: number;
+  plot: Box;
+  /** The room for a label on the left, and above if `turnsLabels`. */
+  labelWidth: number;
+  turnsLabels: boolean;
+  hostBand: number;
+  totalsDepth: number;
+  legend: Box;
+}
+
+export const titleBand = 22;
+export const bandGap = 4;
+const legendGap = 34;
+const legendLabels = 122;
+const leastSide = 200;
+
+export function layOutMap(places: Places, width: number, maxHeight: number): MapLayout {
+  const size = places.axes.sent.length;
+  const sampled = places.byHost ? places.hosts.slice(0, 64).map(({ name }) => name) : [places.label(size - 1)];
+  const labelWidth = Math.ceil(Math.min(120, Math.max(...sampled.map((label) => widthOf(label, 11)))));
+  const hostBand = places.hasHostNames && !places.byHost ? 18 + bandGap : 0;
+  const totalsDepth = width < 700 ? 36 : 52;
+  const left = titleBand + labelWidth + 10;
+  const beside = bandGap + hostBand + totalsDepth;
+  const widest = width - left - beside - legendGap - 14 - legendLabels;
+  const turnsLabels = places.byHost && Math.min(widest, maxHeight - 140) / size < labelWidth + 8;
+  const top = titleBand + (turnsLabels ? labelWidth + 10 : 20);
+
+  let side = Math.max(leastSide, Math.floor(Math.min(widest, maxHeight - top - beside - 4, 110 * Math.max(size, 3))));
+  // Cells of equal size, if that costs little.
+  if (side % size <= 0.12 * side) side -= side % size;
+  const legend = { left: left + side + beside + legendGap, top: top + 22, width: 14, height: Math.min(side - 52, 330) };
+  return {
+    width: legend.left + legend.width + legendLabels,
+    height: top + side + beside + 4,
+    plot: { left, top, width: side, height: side },
+    labelWidth,
+    turnsLabels,
+    hostBand,
+    totalsDepth,
+    legend,
+  };
+}
