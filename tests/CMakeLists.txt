@@ -20,4 +20,5 @@ endfunction()
 
 add_subdirectory(unit)
 add_subdirectory(commands)
+add_subdirectory(page)
 add_subdirectory(system)

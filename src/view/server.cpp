@@ -72,7 +72,7 @@ public:
 
 private:
     Views& views_;
-    std::string root_ = "/" + random_token() + "/";
+    std::string root_ = fmt::format("/{}/", random_token());
     std::string document_ = page_document();
 };
 

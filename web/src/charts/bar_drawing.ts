@@ -48,7 +48,8 @@ export interface BarLayout {
 const spanOf = (chart: BarChart, item: number) => chart.span?.(item) ?? ([item, item + 1] as const);
 
 export function layOutBars(chart: BarChart, width: number, height: number): BarLayout {
-  const plot = { left: 62, top: 26, width: Math.max(10, width - 76), height: height - 68 };
+  const above = chart.series.length > 1 ? 28 : 12;
+  const plot = { left: 62, top: above, width: Math.max(10, width - 76), height: height - above - 42 };
   let [from, to] = [Number.POSITIVE_INFINITY, 0];
   for (let item = 0; item < chart.count; item++) {
     const span = spanOf(chart, item);
@@ -120,7 +121,7 @@ export function drawBars(context: Context, ink: Ink, chart: BarChart, layout: Ba
     const [left, right] = chart.shaded.map((value) => plot.left + share(value) * plot.width) as [number, number];
     fill(context, ink.wash, left - 2, plot.top, right - left + 4, plot.height);
   }
-  for (const tick of quantityTicks(chart.quantity, 0, top, Math.max(2, plot.height / 40))) {
+  for (const tick of quantityTicks(chart.quantity, 0, top, Math.max(3, plot.height / 36))) {
     fill(context, ink.line, plot.left, yOf(tick.value), plot.width, 1);
     write(context, tick.label, plot.left - 7, yOf(tick.value), { colour: ink.muted, align: "right", size: 11 });
   }
@@ -138,5 +139,5 @@ export function drawBars(context: Context, ink: Ink, chart: BarChart, layout: Ba
       write(context, "▼", left + width / 2, plot.top - 5, { colour: ink.text, size: 10 });
   }
   drawXAxis(context, ink, chart, layout);
-  drawKey(context, ink, chart, plot);
+  if (chart.series.length > 1) drawKey(context, ink, chart, plot);
 }

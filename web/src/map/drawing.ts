@@ -64,14 +64,14 @@ class Side {
 
 function drawLabels(side: Side, ink: Ink, { layout, places }: MapScene): void {
   const isUpright = !side.isX || layout.turnsLabels;
-  const room = isUpright ? (side.perPlace >= 14 ? 14 : 40) : layout.labelWidth + (places.byHost ? 8 : 22);
+  const room = layout.turnsLabels ? 14 : layout.labelWidth + 8;
   const perHost = places.byHost || places.hosts.length < 2 ? 0 : (places.hosts[0]?.end ?? 0);
   const most = side.length / Math.max(room, places.byHost || side.perPlace >= room ? 0 : 48);
   for (const place of indexTicks(side.first - 0.5, side.end - 0.5, most, perHost)) {
     const along = side.at(place + 0.5);
     const label = shortened(places.label(place), layout.labelWidth + 2, 11);
     const style = { colour: ink.muted, size: 11 };
-    side.fill(ink.frame, along - 0.5, 1, side.near - 5, 4);
+    side.fill(ink.frame, along - 1, 1, side.near - 5, 4);
     if (!side.isX) write(side.context, label, side.near - 8, along, { ...style, align: "right" });
     else if (isUpright) write(side.context, label, along, side.near - 8, { ...style, align: "left", turned: true });
     else write(side.context, label, along, side.near - 13, style);
@@ -104,7 +104,7 @@ function drawHosts(side: Side, ink: Ink, { layout, places }: MapScene): void {
       );
     }
     // Denser lines would hide the cells.
-    if (pixelsEach >= 12 && begin > side.first) side.fill("#2f6cb899", from - 0.5, 1, side.near, side.length);
+    if (pixelsEach >= 12 && begin > side.first) side.fill("#2f6cb8aa", from - 1, 1, side.near, side.length);
   }
 }
 
@@ -112,11 +112,11 @@ function drawTotals(side: Side, ink: Ink, { layout, places }: MapScene): void {
   const totals = side.isX ? places.axes.sent : places.axes.received;
   const top = [...places.axes.sent, ...places.axes.received].reduce((most, total) => Math.max(most, total), 0);
   const base = side.far + bandGap + layout.hostBand;
-  const gap = side.perPlace >= 5 ? Math.ceil(side.perPlace * 0.08) : 0;
+  const gap = side.perPlace >= 5 ? Math.ceil(Math.max(side.perPlace * 0.08, (side.perPlace - 18) / 2)) : 0;
   const stride = Math.ceil(1 / side.perPlace);
   for (let place = Math.floor(side.first); place < side.end && top > 0; place += stride) {
     const total = Math.max(0, ...totals.slice(place, place + stride));
-    const [from, to] = [side.at(place) + gap, side.at(place + stride) - gap];
+    const [from, to] = [side.at(place + gap / side.perPlace), side.at(place + stride - gap / side.perPlace)];
     if (total > 0 && to > from)
       side.fill(ink.frame, from, to - from, base, Math.max(1, (total / top) * layout.totalsDepth));
   }
@@ -161,10 +161,10 @@ function drawCellDetails(x: Side, y: Side, { cover, scale }: MapScene): void {
   if (x.perPlace < 12) return;
   for (const side of [x, y]) {
     for (let place = Math.floor(side.first) + 1; place < side.end; place++) {
-      side.fill("#8888882a", side.at(place) - 0.5, 1, side.near, side.length);
+      side.fill("#8888882a", side.at(place) - 1, 1, side.near, side.length);
     }
   }
-  if (x.perPlace < 52) return;
+  if (x.perPlace < 58) return;
   for (let sender = Math.floor(x.first); sender < x.end; sender++) {
     for (let receiver = Math.floor(y.first); receiver < y.end; receiver++) {
       const cell = cellAt(cover, sender, receiver);

@@ -67,13 +67,13 @@ function Figure({ title, legendTitle, reservedHeight, pyramid, scales, places }:
   const { size } = pyramid.shape;
   const { width, windowHeight } = useRoom(frame);
   const maxHeight = Math.max(460, windowHeight - reservedHeight);
-  const layout = useMemo(() => layOutMap(places, width, maxHeight), [places, width, maxHeight]);
+  const scale = chosenScale(route, scales);
+  const layout = useMemo(() => layOutMap(places, scale, width, maxHeight), [places, scale, width, maxHeight]);
   const { plot } = layout;
   const zoomText = route.text("zoom");
   const view = useMemo(() => parseViewport(zoomText, size), [zoomText, size]);
-  const level = pyramid.levelFor(view, plot.width);
+  const level = pyramid.levelFor(view, plot.width, 1.5);
   const cover = useMemo(() => pyramid.cover(view, level), [pyramid, view, level, arrivals]);
-  const scale = chosenScale(route, scales);
   const scene: MapScene = useMemo(
     () => ({ layout, places, cover, scale, view, legendTitle }),
     [layout, places, cover, scale, view, legendTitle],

@@ -1,4 +1,5 @@
 import { type Box, widthOf } from "../charts/canvas";
+import type { Scale } from "../data/views";
 import type { Places } from "./map_data";
 
 /** The map is at the top left; hosts and then totals go along its right and bottom edges, and the legend after them. */
@@ -16,16 +17,16 @@ export interface MapLayout {
 
 export const titleBand = 22;
 export const bandGap = 4;
-const legendGap = 34;
-const legendLabels = 122;
+const legendGap = 26;
 const leastSide = 200;
 
-export function layOutMap(places: Places, width: number, maxHeight: number): MapLayout {
+export function layOutMap(places: Places, scale: Scale, width: number, maxHeight: number): MapLayout {
   const size = places.axes.sent.length;
   const sampled = places.byHost ? places.hosts.slice(0, 64).map(({ name }) => name) : [places.label(size - 1)];
   const labelWidth = Math.ceil(Math.min(120, Math.max(...sampled.map((label) => widthOf(label, 11)))));
   const hostBand = places.hasHostNames && !places.byHost ? 18 + bandGap : 0;
-  const totalsDepth = width < 700 ? 36 : 52;
+  const totalsDepth = width < 700 ? 34 : 44;
+  const legendLabels = Math.ceil(Math.max(78, ...scale.ticks.map(({ label }) => widthOf(label, 11) + 10)));
   const left = titleBand + labelWidth + 10;
   const beside = bandGap + hostBand + totalsDepth;
   const widest = width - left - beside - legendGap - 14 - legendLabels;
@@ -34,7 +35,7 @@ export function layOutMap(places: Places, width: number, maxHeight: number): Map
 
   let side = Math.max(leastSide, Math.floor(Math.min(widest, maxHeight - top - beside - 4, 110 * Math.max(size, 3))));
   // Cells of equal size, if that costs little.
-  if (side % size <= 0.12 * side) side -= side % size;
+  if (side % size <= (side < 3 * size ? 0.12 : 0.04) * side) side -= side % size;
   const legend = { left: left + side + beside + legendGap, top: top + 22, width: 14, height: Math.min(side - 52, 330) };
   return {
     width: legend.left + legend.width + legendLabels,

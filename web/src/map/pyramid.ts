@@ -31,10 +31,10 @@ export class Pyramid {
     readonly shape: MapShape,
   ) {}
 
-  /** Single pairs while each gets a pixel, and otherwise cells big enough to see. */
-  levelFor(view: Viewport, side: number): number {
+  /** Single pairs while each gets a pixel, and otherwise cells of at least `leastPixels`. */
+  levelFor(view: Viewport, side: number, leastPixels: number): number {
     if (view.span <= side) return 0;
-    return Math.min(this.shape.top_level, Math.ceil(Math.log2((1.5 * view.span) / side)));
+    return Math.min(this.shape.top_level, Math.ceil(Math.log2((leastPixels * view.span) / side)));
   }
 
   cover(view: Viewport, level: number): Cover {

@@ -13,7 +13,7 @@ export function Thumbnail({ side, ...request }: MapRequest & { side: number }) {
   const { value, error, isBusy } = useLoading(requestKey(request), async () => {
     const { pyramid, scales } = await loadCells(request);
     const view = { x: 0, y: 0, span: pyramid.shape.size };
-    return { scales, view, cover: await pyramid.fetch(view, pyramid.levelFor(view, side)) };
+    return { scales, view, cover: await pyramid.fetch(view, pyramid.levelFor(view, side, 1)) };
   });
   const scale = value && chosenScale(route, value.scales);
   useLayoutEffect(() => {

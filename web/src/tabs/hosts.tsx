@@ -134,10 +134,7 @@ function Lateness({ ranks }: { ranks: Ranks }) {
     <>
       <div class="pair">
         {run.known.waits ? (
-          bars(
-            "Waiting caused by rank",
-            plainSeries("What the mean rank waited for it", "second", ranks.rank_wait_caused_ns),
-          )
+          bars("What the mean rank waited for each rank", plainSeries("Waiting", "second", ranks.rank_wait_caused_ns))
         ) : (
           <p class="note">The profile has no late-arrival times, so it cannot tell who is late.</p>
         )}

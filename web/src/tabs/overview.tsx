@@ -196,7 +196,7 @@ function Heaviest() {
             query={{ of: 1 }}
             title={`Pattern 1, ${formatCount(pattern.calls, "call")}`}
             legendTitle="Bytes per call"
-            reservedHeight={300}
+            reservedHeight={270}
           />
         </>
       )}

@@ -54,7 +54,7 @@ function Item({ pattern, list, isShown }: { pattern: Pattern; list: List; isShow
 function Detail({ pattern }: { pattern: Pattern }) {
   const route = useRoute();
   const run = useRun();
-  const sizes = new Set([pattern.min_message_bytes, pattern.max_message_bytes].map((bytes) => formatBytes(bytes)));
+
   const weight = formatCount(pattern.calls, "call");
   return (
     <Card
@@ -65,22 +65,6 @@ function Detail({ pattern }: { pattern: Pattern }) {
         </span>
       }
     >
-      <Facts
-        facts={[
-          [
-            "Weight",
-            <a key="calls" href={route.link("calls", { pattern: pattern.id })}>
-              {weight}
-            </a>,
-          ],
-          ["Per call", formatBytes(pattern.bytes_per_call)],
-          ["In all", formatBytes(pattern.bytes)],
-          ["Time per rank", formatTime(pattern.rank_time_ns)],
-          ["Messages", [...sizes].join(" to ")],
-          ["Pairs in use", formatShare(pattern.nonzero_pairs / pattern.ranks ** 2)],
-          ["Shape", pattern.shape],
-        ]}
-      />
       <MapControls pattern={pattern}>
         <Switch
           label="One legend for all"
@@ -89,12 +73,31 @@ function Detail({ pattern }: { pattern: Pattern }) {
           onChange={(isOn) => route.go({ shared: isOn ? 1 : 0 })}
         />
       </MapControls>
-      <HeatMap
-        {...patternRequest(route, run, pattern)}
-        title={`Pattern ${pattern.id}, ${weight}`}
-        legendTitle="Bytes per call"
-        reservedHeight={318}
-      />
+      <div class="beside">
+        <Facts
+          facts={[
+            [
+              "Weight",
+              <a key="calls" href={route.link("calls", { pattern: pattern.id })}>
+                {weight}
+              </a>,
+            ],
+            ["Per call", formatBytes(pattern.bytes_per_call)],
+            ["In all", formatBytes(pattern.bytes)],
+            ["Time per rank", formatTime(pattern.rank_time_ns)],
+            ["Smallest message", formatBytes(pattern.min_message_bytes)],
+            ["Largest message", formatBytes(pattern.max_message_bytes)],
+            ["Pairs in use", formatShare(pattern.nonzero_pairs / pattern.ranks ** 2)],
+            ["Shape", pattern.shape],
+          ]}
+        />
+        <HeatMap
+          {...patternRequest(route, run, pattern)}
+          title={`Pattern ${pattern.id}, ${weight}`}
+          legendTitle="Bytes per call"
+          reservedHeight={266}
+        />
+      </div>
     </Card>
   );
 }

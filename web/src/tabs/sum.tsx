@@ -8,7 +8,7 @@ import { Segments } from "../ui/controls";
 import { describeFilter, FilterMenus, filterOf } from "../ui/filters";
 import { NoMatch, NoPatterns } from "./missing";
 
-const reservedHeight = 264;
+const reservedHeight = 266;
 
 function AllToAll() {
   const route = useRoute();

@@ -4,13 +4,12 @@ export type TooltipRows = [name: string, value: string][];
 export function Tooltip({ x, y, room, rows }: { x: number; y: number; room: number; rows: TooltipRows }) {
   const side = x < room / 2 ? { left: x + 16 } : { right: `calc(100% - ${x - 16}px)` };
   return (
-    <dl class="tooltip" role="tooltip" aria-live="polite" style={{ top: y + 12, ...side }}>
+    <div class="tooltip" role="tooltip" aria-live="polite" style={{ top: y + 12, ...side }}>
       {rows.map(([name, value]) => (
         <div key={name}>
-          <dt>{name}</dt>
-          <dd>{value}</dd>
+          <span class="muted">{name}</span> <span>{value}</span>
         </div>
       ))}
-    </dl>
+    </div>
   );
 }
