@@ -21,7 +21,8 @@ struct HtmlArguments {
 };
 
 void write_html(const HtmlArguments& arguments) {
-    if (arguments.max_bytes > largest_page_bytes) throw Error("--max-size is at most 500MB; 'a2ascope view' has no limit");
+    if (arguments.max_bytes > largest_page_bytes)
+        throw Error("--max-size is at most 500MB; 'a2ascope view' has no limit");
     PageSource source(arguments.profile);
     refuse_to_replace(arguments.output, arguments.profile.path);
     const OfflinePage page = offline_page(source.views, arguments.max_bytes);

@@ -102,7 +102,8 @@ void CallViews::write_timeline(JsonWriter& json, const Query& query) {
     const auto place_of = [&](std::uint32_t id) -> std::uint64_t {
         return summary_.profile.run.has_timestamps() ? calls()[id].order : id;
     };
-    const std::uint64_t stretch = ids.empty() ? 1 : (place_of(ids.back()) - place_of(ids.front())) / timeline_stretches + 1;
+    const std::uint64_t stretch =
+        ids.empty() ? 1 : (place_of(ids.back()) - place_of(ids.front())) / timeline_stretches + 1;
     const auto stretch_of = [&](std::uint32_t id) {
         return ids.size() <= timeline_stretches ? id : (place_of(id) - place_of(ids.front())) / stretch;
     };

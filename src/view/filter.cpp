@@ -114,7 +114,8 @@ void FilterIndex::write(JsonWriter& json) const {
     });
     json.key("sites").objects(sites, [&](std::uint32_t number) {
         json.member("id", number);
-        json.member("label", std::to_string(number) + ": " + describe_site(summary_.sites[number - 1], summary_.stacks));
+        json.member("label",
+                    std::to_string(number) + ": " + describe_site(summary_.sites[number - 1], summary_.stacks));
     });
 }
 

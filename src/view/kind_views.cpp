@@ -39,8 +39,10 @@ void write_stacks(JsonWriter& json, const Summary& summary, KindId id) {
 
 MapTotals buffer_sizes(const Summary& summary, const CallKind& kind, std::size_t size) {
     const Profile& profile = summary.profile;
-    if (kind.pattern == no_id) return {expand_row(profile.row(kind.sent), size), expand_row(profile.row(kind.received), size)};
-    return map_totals(map_of_members(profile, {.matrix = kind.pattern, .usage = {}, .operations = {}}, summary.host_map));
+    if (kind.pattern == no_id)
+        return {expand_row(profile.row(kind.sent), size), expand_row(profile.row(kind.received), size)};
+    return map_totals(
+        map_of_members(profile, {.matrix = kind.pattern, .usage = {}, .operations = {}}, summary.host_map));
 }
 
 /// What the positions from `first` on expect, by receiver.
@@ -48,7 +50,8 @@ std::vector<std::string> expected_rows(const Profile& profile, const CallKind& k
                                        std::uint32_t count) {
     std::vector<std::string> rows;
     if (kind.expected != no_id) {
-        for (const RowId row : profile.matrix(kind.expected).rows.subspan(first, count)) rows.emplace_back(profile.row(row));
+        for (const RowId row : profile.matrix(kind.expected).rows.subspan(first, count))
+            rows.emplace_back(profile.row(row));
         return rows;
     }
     std::vector<RowBuilder> builders(count);
@@ -111,7 +114,8 @@ void write_counts_view(JsonWriter& json, const Profile& profile, const Query& qu
     std::uint32_t position = first;
     json.key("rows").objects(sent, [&](RowId row) {
         write_side(json, "send", profile.row(row), row_value(profile.row(kind.send_type_sizes), position));
-        write_side(json, "receive", expected[position - first], row_value(profile.row(kind.receive_type_sizes), position));
+        write_side(json, "receive", expected[position - first],
+                   row_value(profile.row(kind.receive_type_sizes), position));
         ++position;
     });
 }

@@ -39,12 +39,14 @@ HeatMap MapViews::make_map(const Query& query) const {
         if (cells == "members") return map_of_members(profile, pattern, summary_.host_map);
         matrix = sent_matrix(profile, pattern);
     }
-    return cells == "hosts" ? map_by_host(matrix, summary_.host_map) : map_by_rank(std::move(matrix), summary_.host_map);
+    return cells == "hosts" ? map_by_host(matrix, summary_.host_map)
+                            : map_by_rank(std::move(matrix), summary_.host_map);
 }
 
 const HeatMap& MapViews::map_of(const Query& query) {
     const std::string key = query.renamed("").with("level", 0).with("x", 0).with("y", 0).key();
-    return maps_.get(key, [&] { return make_map(query); }, memory_of);
+    return maps_.get(
+        key, [&] { return make_map(query); }, memory_of);
 }
 
 Distribution MapViews::distribution(const Query& query) {

@@ -1,7 +1,8 @@
 #include "view/script.hpp"
 
 asm(".pushsection .rodata\n"
-    "a2ascope_page_begin: .incbin \"" A2ASCOPE_PAGE_SCRIPT "\"\n"
+    "a2ascope_page_begin: .incbin \"" A2ASCOPE_PAGE_SCRIPT
+    "\"\n"
     "a2ascope_page_end:\n"
     ".popsection");
 

@@ -37,12 +37,12 @@ bool is_local_name(std::string_view host) {
 void reply(httplib::Response& response, int status, std::string body, const char* type) {
     const auto content = std::make_shared<std::string>(std::move(body));
     response.status = status;
-    response.set_content_provider(content->size(), type,
-                                  [content](std::size_t offset, std::size_t length, httplib::DataSink& sink) {
-                                      // Any local user can ask for a range, and httplib does not check it.
-                                      const bool is_within = offset <= content->size() && length <= content->size() - offset;
-                                      return is_within && sink.write(content->data() + offset, length);
-                                  });
+    response.set_content_provider(
+        content->size(), type, [content](std::size_t offset, std::size_t length, httplib::DataSink& sink) {
+            // Any local user can ask for a range, and httplib does not check it.
+            const bool is_within = offset <= content->size() && length <= content->size() - offset;
+            return is_within && sink.write(content->data() + offset, length);
+        });
 }
 
 class Site {

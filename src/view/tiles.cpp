@@ -19,7 +19,9 @@ struct Places {
 };
 
 Places places_of(const HeatMap& map, std::uint32_t index, std::uint32_t level) {
-    const auto on_map = [&](std::uint64_t place) { return narrow<std::uint32_t>(std::min<std::uint64_t>(place, map.size())); };
+    const auto on_map = [&](std::uint64_t place) {
+        return narrow<std::uint32_t>(std::min<std::uint64_t>(place, map.size()));
+    };
     return {on_map(first_place(index, level)), on_map(first_place(index + 1, level))};
 }
 
@@ -56,7 +58,8 @@ void write_tile(JsonWriter& json, const HeatMap& map, const Tile& tile) {
 
     const std::uint32_t cells = std::min(tile_cells, cells_at(map, tile.level));
     const std::vector<std::uint64_t> values = largest_pairs(
-        map, {places_of(map, tile.x, tile.level).begin, places_of(map, tile.y, tile.level).begin, cells, 1U << tile.level});
+        map,
+        {places_of(map, tile.x, tile.level).begin, places_of(map, tile.y, tile.level).begin, cells, 1U << tile.level});
     json.member("cells", cells);
     json.key("runs").array([&] {
         for (auto run = values.begin(); run != values.end();) {

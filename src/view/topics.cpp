@@ -22,7 +22,8 @@ void add_tiles(Views& views, Allowance& allowance, const Query& map_query, Tile 
     const HeatMap& map = views.maps().map_of(map_query);
     if (allowance.is_spent() || !is_on_map(map, tile)) return;
     allowance.add(map_query.renamed("tile").with("level", tile.level).with("x", tile.x).with("y", tile.y));
-    if (tile.level <= lowest_level || flat_value(map, tile)) return;
+    // The page starts from any level at which one tile holds the whole map.
+    if (tile.level <= lowest_level || (tile.level <= level_within(map, tile_cells) && flat_value(map, tile))) return;
     allowance.charge(work_per_tile);
     for (std::uint32_t quarter = 0; quarter < 4; ++quarter) {
         const Tile child{tile.level - 1, 2 * tile.x + quarter / 2, 2 * tile.y + quarter % 2};
@@ -188,9 +189,10 @@ std::uint64_t call_count(const Views& views) {
 }
 
 std::string cut_patterns(const Views& views, std::uint64_t pages) {
-    return fmt::format("The patterns after the first {} of {}.",
-                       format_count(std::min(views.summary().patterns.size(), std::max<std::size_t>(pages, 1) * patterns_per_page)),
-                       format_count(views.summary().patterns.size()));
+    return fmt::format(
+        "The patterns after the first {} of {}.",
+        format_count(std::min(views.summary().patterns.size(), std::max<std::size_t>(pages, 1) * patterns_per_page)),
+        format_count(views.summary().patterns.size()));
 }
 
 std::string cut_lists(const Views& views, std::uint64_t pages) {
@@ -212,7 +214,8 @@ void add_first_screens(Views& views, Allowance& allowance) {
     for (const char* view : {"run", "ranks", "filters"}) allowance.add({view});
     add_main_maps(views, allowance, tile_cells);
     allowance.add(Query{"scales"}.with("of", "all"));
-    if (!views.summary().host_map.hosts.empty()) allowance.add(Query{"scales"}.with("of", "all").with("cells", "hosts"));
+    if (!views.summary().host_map.hosts.empty())
+        allowance.add(Query{"scales"}.with("of", "all").with("cells", "hosts"));
     add_call_lists(views, allowance, {});
     if (!views.calls().calls().empty()) add_call(views, allowance, 0);
 }

@@ -40,9 +40,9 @@ void add_calls(ProfileWriter& writer, const json& calls, std::uint32_t index, st
     kind.stacks = constant_row(writer, index + 1, ranks.size());
     const RowId uniform = constant_row(writer, calls.value("uniform", 0U), ranks.size());
     if (kind.operation.is_all_to_all()) {
-        kind.pattern = writer.add_matrix(kind.group, calls.contains("cells")
-                                                         ? rows_of_cells(writer, calls["cells"], ranks.size())
-                                                         : std::vector(ranks.size(), uniform));
+        kind.pattern =
+            writer.add_matrix(kind.group, calls.contains("cells") ? rows_of_cells(writer, calls["cells"], ranks.size())
+                                                                  : std::vector(ranks.size(), uniform));
         kind.send_type_sizes = kind.receive_type_sizes = constant_row(writer, calls.value("type", 1U), ranks.size());
     } else {
         kind.sent = kind.received = uniform;
