@@ -9,27 +9,6 @@
 namespace a2ascope {
 namespace {
 
-/// First and last core.
-using CoreRange = std::pair<std::uint32_t, std::uint32_t>;
-
-/// Reads "0-3,8"; nothing if it is not such a list.
-std::vector<CoreRange> parse_cores(std::string_view list) {
-    std::vector<CoreRange> ranges;
-    const char* const end = list.data() + list.size();
-    for (const char* next = list.data(); next != end;) {
-        CoreRange range;
-        std::from_chars_result read = std::from_chars(next, end, range.first);
-        range.second = range.first;
-        if (read.ec == std::errc{} && read.ptr != end && *read.ptr == '-') {
-            read = std::from_chars(read.ptr + 1, end, range.second);
-        }
-        if (read.ec != std::errc{} || range.second < range.first || (read.ptr != end && *read.ptr != ',')) return {};
-        ranges.push_back(range);
-        next = read.ptr == end ? end : read.ptr + 1;
-    }
-    return ranges;
-}
-
 std::uint64_t count_distinct(std::vector<CoreRange> ranges) {
     std::sort(ranges.begin(), ranges.end());
     std::uint64_t count = 0;
@@ -66,6 +45,23 @@ std::optional<CrowdedCores> crowding_on(const Profile& profile, const HostMap& m
 }
 
 }  // namespace
+
+std::vector<CoreRange> parse_cores(std::string_view list) {
+    std::vector<CoreRange> ranges;
+    const char* const end = list.data() + list.size();
+    for (const char* next = list.data(); next != end;) {
+        CoreRange range;
+        std::from_chars_result read = std::from_chars(next, end, range.first);
+        range.second = range.first;
+        if (read.ec == std::errc{} && read.ptr != end && *read.ptr == '-') {
+            read = std::from_chars(read.ptr + 1, end, range.second);
+        }
+        if (read.ec != std::errc{} || range.second < range.first || (read.ptr != end && *read.ptr != ',')) return {};
+        ranges.push_back(range);
+        next = read.ptr == end ? end : read.ptr + 1;
+    }
+    return ranges;
+}
 
 std::vector<CrowdedCores> find_crowded_cores(const Profile& profile, const HostMap& map) {
     std::vector<CrowdedCores> crowded;

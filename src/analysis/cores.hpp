@@ -1,11 +1,19 @@
 #pragma once
 
 #include <cstdint>
+#include <string_view>
+#include <utility>
 #include <vector>
 
 #include "analysis/hosts.hpp"
 
 namespace a2ascope {
+
+/// First and last core.
+using CoreRange = std::pair<std::uint32_t, std::uint32_t>;
+
+/// Reads "0-3,8"; nothing if it is not such a list.
+std::vector<CoreRange> parse_cores(std::string_view list);
 
 /// Ranks of one host that between them may run on fewer cores than they number.
 struct CrowdedCores {

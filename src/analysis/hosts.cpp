@@ -1,5 +1,7 @@
 #include "analysis/hosts.hpp"
 
+#include <algorithm>
+
 namespace a2ascope {
 
 HostMap map_hosts(const Profile& profile) {
@@ -15,6 +17,10 @@ HostMap map_hosts(const Profile& profile) {
         map.host_of_rank[rank] = host;
     }
     return map;
+}
+
+const Host& fullest_host(const HostMap& map) {
+    return *std::ranges::max_element(map.hosts, {}, [](const Host& host) { return host.ranks.size(); });
 }
 
 }  // namespace a2ascope

@@ -21,4 +21,7 @@ struct HostMap {
 
 HostMap map_hosts(const Profile& profile);
 
+/// The first of those with the most ranks. There must be a host.
+const Host& fullest_host(const HostMap& map);
+
 }  // namespace a2ascope

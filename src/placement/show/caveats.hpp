@@ -1,0 +1,13 @@
+#pragma once
+
+#include <vector>
+
+#include "placement/plan.hpp"
+
+namespace a2ascope {
+
+/// What the plan could not know, or was told to leave out.
+std::vector<PlanCaveat> describe_plan_caveats(const PlacementPlan& plan, const Profile& profile, const HostMap& map,
+                                              const PlanOptions& options);
+
+}  // namespace a2ascope
