@@ -22,7 +22,7 @@ public:
 
     /// Returns the sum as a `Row`, and starts again from zero.
     std::string take() {
-        std::sort(edges_.begin(), edges_.end());
+        if (!std::ranges::is_sorted(edges_)) std::sort(edges_.begin(), edges_.end());
         builder_.clear();
         std::uint64_t value = 0;
         std::uint32_t position = 0;

@@ -70,6 +70,11 @@ WorldMatrix sum_of_patterns(const Profile& profile, std::span<const Pattern> pat
 }
 
 WorldMatrix sent_matrix(const Profile& profile, const Pattern& pattern) {
+    if (const Matrix stored = profile.matrix(pattern.matrix); stored.ranks.size() == profile.run.rank_count) {
+        WorldMatrix matrix;  // Positions are world ranks already.
+        for (const RowId row : stored.rows) matrix.rows.emplace_back(profile.row(row));
+        return matrix;
+    }
     Pattern once = pattern;
     once.usage.calls = 1;
     return sum_of_patterns(profile, {&once, 1});

@@ -23,7 +23,7 @@ struct Area {
 
 struct Image {
     Area area;
-    /// The pixels of a line. It is asked for each once, from 0 up, and may keep state between them.
+    /// The pixels of a line. It is asked for each once, from 0 up, so an image can be drawn only once.
     std::function<std::span<const Colour>(int y)> line;
 };
 

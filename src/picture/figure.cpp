@@ -154,11 +154,9 @@ void draw_caption(Sheet& sheet, const Caption& caption, const std::vector<std::s
     const auto write_line = [&](const std::string& text, double y, double ems, Colour colour) {
         sheet.write({sheet.fitted(text, body.width(), ems), static_cast<double>(body.left), y, ems, colour});
     };
-    double y = body.top - 0.2 * em;
-    for (auto line = caption.details.rbegin(); line != caption.details.rend(); ++line) {
-        write_line(*line, y -= 1.35 * em, 1, soft_ink_colour);
-    }
-    write_line(caption.title, y - 1.8 * em, 1.6, ink_colour);
+    double y = body.top - (0.2 + 1.35 * static_cast<double>(caption.details.size() + 1)) * em;
+    write_line(caption.title, y - 0.45 * em, 1.6, ink_colour);
+    for (const std::string& line : caption.details) write_line(line, y += 1.35 * em, 1, soft_ink_colour);
     y = body.bottom + 0.2 * em;
     for (const std::string& note : notes) write_line(note, y += 1.25 * em, small_ems, soft_ink_colour);
 }

@@ -33,7 +33,7 @@ struct PngEncoder {
 
 }  // namespace
 
-void write_png(Image image, const ByteSink& sink) {
+void write_png(const Image& image, const ByteSink& sink) {
     const auto width = static_cast<png_uint_32>(image.area.width());
     const auto height = static_cast<png_uint_32>(image.area.height());
     PngEncoder encoder;
@@ -42,7 +42,7 @@ void write_png(Image image, const ByteSink& sink) {
     // A palette's few colours compress better as they are than as differences, and trying filters takes most of the
     // time.
     png_set_filter(encoder.png, PNG_FILTER_TYPE_BASE, PNG_FILTER_NONE);
-    if (std::uint64_t{width} * height > 4096 * 4096) png_set_compression_level(encoder.png, 1);
+    if (std::uint64_t{width} * height > 1U << 24) png_set_compression_level(encoder.png, 1);
     png_write_info(encoder.png, encoder.info);
 
     std::vector<png_byte> bytes(3 * std::size_t{width});

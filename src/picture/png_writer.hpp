@@ -9,7 +9,7 @@ namespace a2ascope {
 
 using ByteSink = std::function<void(std::string_view)>;
 
-/// As 8-bit RGB, a line at a time. It reads a copy of `image`, which can therefore be written again.
-void write_png(Image image, const ByteSink& sink);
+/// As 8-bit RGB, a line at a time.
+void write_png(const Image& image, const ByteSink& sink);
 
 }  // namespace a2ascope

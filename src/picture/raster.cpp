@@ -29,7 +29,7 @@ public:
     }
 
     /// The image must lie within the bounds.
-    void paste(Image image) {
+    void paste(const Image& image) {
         for (int y = 0; y < image.area.height(); ++y) {
             std::ranges::copy(image.line(y), &pixels_[offset_of(image.area.left, image.area.top + y)]);
         }

@@ -81,7 +81,7 @@ TEST(Figure, NoTextTouchesAnotherOrTheEdge) {
 TEST(Figure, OneLargeMessageAmongSixteenThousandRanksStaysVisible) {
     const Drawing drawing = PlottedJob(16384, [](Rank rank) { return std::to_string(rank / 64); }).draw();
     EXPECT_THAT(words_of(drawing), Contains(HasSubstr("largest of 64 × 64 pairs")));
-    Image cells = drawing.images.front();
+    const Image& cells = drawing.images.front();
     ASSERT_EQ(cells.area.width(), 1024);
     std::ptrdiff_t black = 0;
     for (int y = 0; y < 1023; ++y) black += std::ranges::count(cells.line(y), 0U);
