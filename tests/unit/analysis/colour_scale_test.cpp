@@ -117,7 +117,7 @@ TEST(ColourScale, FixedLogIsExactAtPowersOfTwo) {
 
 TEST(ColourScale, FittedEdgesThatAreWholeNumbersAreExact) {
     EXPECT_EQ(make_scale(ScaleKind::log, true, once_each({10, 1000})).edges[128], 100);
-    EXPECT_EQ(make_scale(ScaleKind::log, true, once_each({27, 27 * 81})).edges[192], 27 * 27);
+    EXPECT_EQ(make_scale(ScaleKind::log, true, once_each({27, 2187})).edges[192], 729);
     EXPECT_EQ(make_scale(ScaleKind::log, true, once_each({1, 1ULL << 32})).edges[248], 1ULL << 31);
     EXPECT_EQ(make_scale(ScaleKind::linear, true, once_each({1, (1ULL << 63) + 1})).edges[255], (255ULL << 55) + 1);
 }
