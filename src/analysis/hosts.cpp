@@ -5,11 +5,18 @@
 namespace a2ascope {
 
 HostMap map_hosts(const Profile& profile) {
+    std::vector<std::string> host_names;
+    host_names.reserve(profile.ranks.size());
+    for (const RankInfo& rank : profile.ranks) host_names.push_back(rank.host);
+    return map_hosts(host_names);
+}
+
+HostMap map_hosts(const std::vector<std::string>& host_names) {
     HostMap map;
-    map.host_of_rank.assign(profile.ranks.size(), no_id);
+    map.host_of_rank.assign(host_names.size(), no_id);
     InternTable<char> names;
-    for (Rank rank = 0; rank < profile.ranks.size(); ++rank) {
-        const std::string& name = profile.ranks[rank].host;
+    for (Rank rank = 0; rank < host_names.size(); ++rank) {
+        const std::string& name = host_names[rank];
         if (name.empty()) continue;
         const std::uint32_t host = names.intern(name);
         if (host == map.hosts.size()) map.hosts.push_back({name, {}});

@@ -20,6 +20,8 @@ struct HostMap {
 };
 
 HostMap map_hosts(const Profile& profile);
+/// From each rank's host name, which is empty if unknown.
+HostMap map_hosts(const std::vector<std::string>& host_names);
 
 /// The first of those with the most ranks. There must be a host.
 const Host& fullest_host(const HostMap& map);

@@ -4,6 +4,8 @@
 #include <exception>
 
 #include "cli/commands.hpp"
+#include "cli/mpi_job.hpp"
+#include "launch/mpi_family.hpp"
 
 namespace {
 
@@ -33,7 +35,9 @@ int run_command_line(int argc, char** argv) {
     try {
         app.parse(std::vector(words.rbegin(), words.rend()));
     } catch (const CLI::ParseError& error) {
-        return app.exit(error);
+        const bool is_repeat = app.got_subcommand("bench") && !a2ascope::is_first_rank() &&
+                               dynamic_cast<const CLI::RuntimeError*>(&error) == nullptr;
+        return is_repeat ? a2ascope::leave_message_to_first_rank(error.get_exit_code()) : app.exit(error);
     }
     if (app.get_subcommands().empty()) {
         fmt::print(stderr, "{}", app.help());

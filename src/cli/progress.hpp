@@ -13,7 +13,8 @@ namespace a2ascope {
 /// One line on a terminal's standard error, which appears once the work has taken a while and is erased at its end.
 class ProgressLine {
 public:
-    explicit ProgressLine(std::string activity) : activity_(std::move(activity)) {}
+    explicit ProgressLine(std::string activity, bool on_terminal = isatty(STDERR_FILENO) != 0)
+        : activity_(std::move(activity)), on_terminal_(on_terminal) {}
     ProgressLine(const ProgressLine&) = delete;
     ProgressLine& operator=(const ProgressLine&) = delete;
     ~ProgressLine() {
@@ -31,7 +32,7 @@ public:
 private:
     std::string activity_;
     std::chrono::steady_clock::time_point next_ = std::chrono::steady_clock::now() + std::chrono::milliseconds(500);
-    bool on_terminal_ = isatty(STDERR_FILENO) != 0;
+    bool on_terminal_;
     bool shown_ = false;
 };
 

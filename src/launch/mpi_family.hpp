@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <string>
 #include <vector>
@@ -19,7 +20,13 @@ struct MpiFamily {
     std::filesystem::path recorder_library(const std::filesystem::path& folder) const {
         return folder / ("liba2ascope-" + name + "-recorder.so");
     }
+    std::filesystem::path measure_library(const std::filesystem::path& folder) const {
+        return folder / ("liba2ascope-" + name + "-measure.so");
+    }
 };
+
+/// Where this program's libraries are, wherever its tree was moved.
+std::filesystem::path library_folder();
 
 /// Throws `Error` for an unknown name.
 MpiFamily mpi_family_named(std::string name);
@@ -30,5 +37,12 @@ MpiFamily choose_mpi_family(const ProgramFile& program, const std::filesystem::p
 
 /// The launcher calls this process rank 0, or there is no launcher.
 bool is_first_rank();
+
+/// How many ranks the launcher says it started; 1 if it does not say.
+std::uint64_t launched_rank_count();
+
+/// Whether what is written to `descriptor` ends on a terminal. A launcher puts pipes or terminals of its own between,
+/// so where it runs on this host, its descriptor counts.
+bool reaches_terminal(int descriptor);
 
 }  // namespace a2ascope

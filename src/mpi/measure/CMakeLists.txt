@@ -1,0 +1,10 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+
+foreach(mpi IN LISTS A2ASCOPE_MPI_LIBRARIES)
+    set(module a2ascope-${mpi}-measure)
+    add_library(${module} MODULE ${sources})
+    target_link_libraries(${module} PRIVATE mpi::${mpi} a2ascope_model)
+    target_link_options(${module} PRIVATE LINKER:--as-needed,--no-undefined)
+    install(TARGETS ${module} LIBRARY DESTINATION lib/a2ascope)
+    add_dependencies(a2ascope ${module})
+endforeach()

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "measure/world.hpp"
+
+namespace a2ascope {
+
+/// One rank's part in something to be timed. Only `run` is timed, and only it may communicate.
+class Candidate {
+public:
+    virtual ~Candidate() = default;
+    virtual void prepare() = 0;
+    virtual void run() = 0;
+    /// Throws `Error` if the result is wrong.
+    virtual void check() = 0;
+};
+
+struct Trial {
+    Candidate* candidate = nullptr;
+    std::uint64_t calls = 0;
+};
+
+struct EngineOptions {
+    std::uint64_t warm_up_calls = 2;  ///< Of each candidate, but no more than its timed ones.
+    /// No call starts after it is spent, and no warm-up call after a quarter of it.
+    std::optional<std::chrono::duration<double>> budget = {};
+    std::function<void(double)> on_progress = {};  ///< Told the share that is done, on rank 0.
+};
+
+struct Measurements {
+    std::vector<std::vector<std::uint64_t>> times_ns;  ///< By trial, the slowest rank's in each call. Only on rank 0.
+    bool budget_was_spent = false;                     ///< With calls still to make.
+    int signal = 0;                                    ///< The one that ended it early, if any did.
+};
+
+/// Times single calls from a common start. The trials take turns in proportion to their calls, so that a change in the
+/// machine's load, or an early end, falls on all alike. Profilers see the timed calls and nothing else.
+/// Every rank passes matching trials; a failed check on any throws `JobError` on all.
+Measurements measure(World& world, std::span<const Trial> trials, const EngineOptions& options);
+
+}  // namespace a2ascope
