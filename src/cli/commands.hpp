@@ -17,6 +17,7 @@ void add_bench_command(CLI::App& app);
 void add_import_command(CLI::App& app);
 void add_export_command(CLI::App& app);
 void add_diff_command(CLI::App& app);
+void add_explain_command(CLI::App& app);
 void add_recover_command(CLI::App& app);
 void add_resolve_stacks_command(CLI::App& app);
 

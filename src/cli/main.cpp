@@ -28,6 +28,7 @@ int run_command_line(int argc, char** argv) {
     a2ascope::add_import_command(app);
     a2ascope::add_export_command(app);
     a2ascope::add_diff_command(app);
+    a2ascope::add_explain_command(app);
     a2ascope::add_recover_command(app);
     a2ascope::add_resolve_stacks_command(app);
     std::vector<std::string> words(argv + 1, argv + argc);
