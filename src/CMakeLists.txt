@@ -27,6 +27,8 @@ a2ascope_folder(convert a2ascope_present a2ascope_journal Threads::Threads)
 # These bring libraries of their own.
 add_subdirectory(schedule)
 add_subdirectory(guide)
+add_subdirectory(survey)
+add_subdirectory(tune)
 add_subdirectory(picture)
 add_subdirectory(placement)
 add_subdirectory(measure)
@@ -36,7 +38,7 @@ file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(a2ascope ${cli_sources})
 target_compile_options(a2ascope PRIVATE $<$<CONFIG:Release>:-O1>)  # Only parsing, and much quicker to compile so.
 target_link_libraries(a2ascope PRIVATE
-    a2ascope_view a2ascope_guide a2ascope_measure a2ascope_merge a2ascope_symbols a2ascope_launch CLI11::CLI11)
+    a2ascope_survey a2ascope_tune a2ascope_guide a2ascope_merge a2ascope_symbols a2ascope_launch CLI11::CLI11)
 install(TARGETS a2ascope RUNTIME DESTINATION bin)
 
 add_subdirectory(mpi)

@@ -14,6 +14,8 @@ void add_html_command(CLI::App& app);
 void add_plot_command(CLI::App& app);
 void add_place_command(CLI::App& app);
 void add_bench_command(CLI::App& app);
+void add_survey_command(CLI::App& app);
+void add_tune_command(CLI::App& app);
 void add_import_command(CLI::App& app);
 void add_export_command(CLI::App& app);
 void add_diff_command(CLI::App& app);

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <exception>
 
@@ -25,6 +26,8 @@ int run_command_line(int argc, char** argv) {
     a2ascope::add_plot_command(app);
     a2ascope::add_place_command(app);
     a2ascope::add_bench_command(app);
+    a2ascope::add_survey_command(app);
+    a2ascope::add_tune_command(app);
     a2ascope::add_import_command(app);
     a2ascope::add_export_command(app);
     a2ascope::add_diff_command(app);
@@ -36,7 +39,10 @@ int run_command_line(int argc, char** argv) {
     try {
         app.parse(std::vector(words.rbegin(), words.rend()));
     } catch (const CLI::ParseError& error) {
-        const bool is_repeat = app.got_subcommand("bench") && !a2ascope::is_first_rank() &&
+        const auto is_job = [](const CLI::App* command) {
+            return command->get_name() == "bench" || command->get_name() == "survey" || command->get_name() == "tune";
+        };
+        const bool is_repeat = std::ranges::any_of(app.get_subcommands(), is_job) && !a2ascope::is_first_rank() &&
                                dynamic_cast<const CLI::RuntimeError*>(&error) == nullptr;
         return is_repeat ? a2ascope::leave_message_to_first_rank(error.get_exit_code()) : app.exit(error);
     }
