@@ -1,1 +1,151 @@
-namespace a2ascope {}
+#include "placement/placement.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "placement/search/judge.hpp"
+#include "placement/search/node_search.hpp"
+#include "placement/search/reduce.hpp"
+#include "placement/search/row_sums.hpp"
+#include "placement/search/score.hpp"
+#include "placement/search/sockets.hpp"
+
+namespace a2ascope {
+namespace search {
+namespace {
+
+/// A few ranks have few layouts; beyond that, the effort grows with the ranks.
+double default_steps(std::uint32_t rank_count) {
+    const double ranks = rank_count;
+    return std::min(2e4 * ranks * ranks, 2e8 + 9e5 * ranks);
+}
+
+void check_fits(const Profile& profile, const std::vector<Node>& nodes, const Layout& layout) {
+    const std::size_t rank_count = profile.run.rank_count;
+    if (layout.node_of_rank.size() != rank_count || layout.slot_of_rank.size() != rank_count ||
+        std::ranges::any_of(layout.node_of_rank, [&](std::uint32_t node) { return node >= nodes.size(); })) {
+        throw Error("the layout does not give every rank a node");
+    }
+}
+
+class Placer {
+public:
+    Placer(const Profile& profile, const TrafficChoice& choice, const std::vector<Node>& nodes, const Layout& start,
+           const PlacementOptions& options)
+        : effort_(options, default_steps(profile.run.rank_count)),
+          traffic_(profile, choice),
+          nodes_(nodes),
+          start_(start),
+          objective_(options.objective) {
+        for (const Node& node : nodes) capacities_.push_back(std::min(slot_count(node), profile.run.rank_count));
+        const std::vector<std::vector<Rank>> ranks = units_by_node(start.node_of_rank, nodes.size());
+        for (std::size_t node = 0; node < nodes.size(); ++node) {
+            if (ranks[node].size() > capacities_[node]) throw Error("the layout overfills " + nodes[node].name);
+        }
+    }
+
+    Layout place() {
+        const bool nodes_matter =
+            std::ranges::count_if(capacities_, [](std::uint32_t slots) { return slots > 0; }) > 1 &&
+            std::ranges::max(capacities_) > 1;
+        const bool sockets_matter =
+            std::ranges::any_of(nodes_, [](const Node& node) { return node.socket_slots.size() > 1; });
+        if (traffic_.exchanges().empty() || (!nodes_matter && !sockets_matter)) return start_;
+
+        const auto before_scoring = effort_.elapsed();
+        const Scores at_start = score(traffic_, nodes_, {&start_, 1});
+        effort_.reserve((effort_.elapsed() - before_scoring) * (sockets_matter ? 5 : 3));
+        if (effort_.spent() >= 1) return start_;
+        Reduction reduction(traffic_, at_start.rank_volumes, nodes_.size());
+
+        constexpr double socket_portion = 0.08;
+        Layout layout = start_;
+        if (nodes_matter)
+            layout = choose_nodes(reduction, at_start.costs.front(), sockets_matter ? 1 - socket_portion : 1);
+        if (!sockets_matter) return layout;
+
+        const double end = std::min(1.0, effort_.spent() + socket_portion);
+        const std::array both{layout, arrange_sockets(reduction.workload(), nodes_, layout, effort_, end)};
+        if (both[0].slot_of_rank == both[1].slot_of_rank) return layout;
+        const std::vector<LayoutCost> costs = score(traffic_, nodes_, both).costs;
+        return both[costs[1].cross_socket_bytes < costs[0].cross_socket_bytes ? 1 : 0];
+    }
+
+private:
+    Layout choose_nodes(Reduction& reduction, const LayoutCost& start_cost, double end) {
+        const Goal goal = objective_ == Objective::balance ? Goal{&Measures::total, &Measures::bottleneck} : Goal{};
+        std::vector<Layout> layouts;
+        const auto search_until = [&](double until) {
+            for (const Assignment& found :
+                 search_nodes(reduction.workload(), capacities_, start_.node_of_rank, goal, effort_, until)) {
+                layouts.push_back(take_slots(nodes_, start_, found));
+            }
+        };
+        const bool joins = objective_ != Objective::balance && reduction.has_side_by_side_steps();
+        if (!joins || objective_ == Objective::bottleneck) search_until(effort_.after(joins ? 0.5 : 1, end));
+        if (joins) {
+            reduction.join_side_by_side();
+            search_until(end);
+        }
+        if (layouts.empty()) return start_;
+
+        std::vector<LayoutCost> costs = score(traffic_, nodes_, layouts).costs;
+        costs.insert(costs.begin(), start_cost);
+        const std::size_t best = choose_best(costs, objective_);
+        return best == 0 ? start_ : layouts[best - 1];
+    }
+
+    Effort effort_;
+    Traffic traffic_;
+    const std::vector<Node>& nodes_;
+    const Layout& start_;
+    Objective objective_;
+    std::vector<std::uint32_t> capacities_;
+};
+
+}  // namespace
+}  // namespace search
+
+WorldMatrix placed_traffic(const Profile& profile, const TrafficChoice& traffic) {
+    const search::Traffic all(profile, traffic);
+    std::vector<Pattern> patterns;
+    for (const search::Exchange& exchange : all.exchanges()) {
+        if (exchange.route != search::Route::pattern) continue;
+        patterns.emplace_back().matrix = exchange.matrix;
+        patterns.back().usage.calls = exchange.weight;
+    }
+    search::RowSums sums(sum_of_patterns(profile, patterns).rows);
+    for (const search::Exchange& exchange : all.exchanges()) {
+        if (exchange.route == search::Route::pattern) continue;
+        const std::span<const Rank> ranks = all.ranks_of(exchange);
+        const auto add = [&](Rank sender, const Run& run) {
+            const std::uint64_t bytes = run.value * exchange.weight;
+            if (ranks.size() == all.rank_count()) return sums.add(sender, {run.begin, run.end, bytes});
+            for (const Rank receiver : ranks.subspan(run.begin, run.length())) {
+                sums.add(sender, {receiver, receiver + 1, bytes});
+            }
+        };
+        all.for_each_sender(exchange, [&](std::span<const std::uint32_t> senders, std::span<const Run> runs) {
+            for (const std::uint32_t sender : senders) {
+                for (const Run& run : runs) add(ranks[sender], run);
+            }
+        });
+    }
+    return {std::move(sums).finish()};
+}
+
+LayoutCost cost_of(const Profile& profile, const TrafficChoice& traffic, const std::vector<Node>& nodes,
+                   const Layout& layout) {
+    search::check_fits(profile, nodes, layout);
+    return search::score(search::Traffic(profile, traffic), nodes, {&layout, 1}).costs.front();
+}
+
+Layout place_ranks(const Profile& profile, const TrafficChoice& traffic, const std::vector<Node>& nodes,
+                   const Layout& start, const PlacementOptions& options) {
+    search::check_fits(profile, nodes, start);
+    Layout layout = search::Placer(profile, traffic, nodes, start, options).place();
+    if (options.on_progress) options.on_progress(1);
+    return layout;
+}
+
+}  // namespace a2ascope

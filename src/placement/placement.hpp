@@ -27,8 +27,9 @@ struct Layout {
 };
 
 enum class Objective : std::uint8_t {
-    bottleneck,  ///< `LayoutCost::bottleneck_bytes`; within 0.05% of the best, even totals and then less traffic.
-    balance,     ///< Even totals first.
+    bottleneck,    ///< `LayoutCost::bottleneck_bytes`; within 0.05% of the best, even totals and then less traffic.
+    balance,       ///< Even totals first.
+    side_by_side,  ///< As `bottleneck`, with `LayoutCost::side_by_side_bytes` in its place.
 };
 
 struct PlacementOptions {
@@ -45,6 +46,9 @@ struct NodeLoad {
     std::uint64_t on_node_bytes = 0;
     std::uint64_t sent_off_node_bytes = 0;
     std::uint64_t received_off_node_bytes = 0;
+
+    /// What its ranks send plus what they receive. Totals are the more even, the less the largest is.
+    std::uint64_t total_bytes() const { return 2 * on_node_bytes + sent_off_node_bytes + received_off_node_bytes; }
 };
 
 struct LayoutCost {
@@ -53,6 +57,10 @@ struct LayoutCost {
     std::uint64_t all_to_all_bytes = 0;
     std::uint64_t other_collective_bytes = 0;
     std::uint64_t point_to_point_bytes = 0;
+
+    /// As `bottleneck_bytes`, with all calls on at most half of the ranks counted as one, since they can share a node's
+    /// link at the same time. The two are equal without such calls. The default objective never makes this worse.
+    std::uint64_t side_by_side_bytes = 0;
 
     std::uint64_t off_node_bytes = 0;
     std::uint64_t cross_socket_bytes = 0;  ///< Between the sockets of one node.

@@ -1,0 +1,178 @@
+#include "placement/search/node_search.hpp"
+
+#include <algorithm>
+#include <array>
+#include <numeric>
+
+#include "placement/search/anneal.hpp"
+#include "placement/search/graph.hpp"
+#include "placement/search/settle.hpp"
+#include "placement/search/simple_layouts.hpp"
+
+namespace a2ascope::search {
+namespace {
+
+class NodeSearch {
+public:
+    NodeSearch(const Workload& workload, std::span<const std::uint32_t> capacities, const Assignment& start, Goal goal,
+               Effort& effort)
+        : workload_(workload), capacities_(capacities), goal_(goal), effort_(effort), state_(workload, capacities) {
+        goal_.rounding = rounding_of(workload);
+        best_ = start_ = measure(start);
+    }
+
+    std::vector<Assignment> run(double end) {
+        if (is_indifferent()) return {};
+        const std::vector<Found> starts = gather_starts(effort_.after(0.25, end));
+        const Found first_guess = best_;
+        const Trial trial = try_courses(starts, effort_.after(0.3, end));
+        const bool has_gained = first_of(best_) < first_of(start_) * (1 - tolerance);
+        if (!has_gained && !effort_.has_budget()) end = effort_.after(0.15, end);
+        if (first_of(best_) > goal_.rounding) pursue(trial, effort_.after(0.8, end));
+        const Found lowest = best_;
+        goal_.enough = std::min(first_of(start_), first_of(best_) * (1 + tolerance)) - 2 * goal_.rounding;
+        break_ties(effort_.after(first_of(best_) > goal_.rounding ? 0.85 : 0.2, end));
+
+        std::vector<Assignment> results;
+        for (const Found* found : {&std::as_const(best_), &lowest, &first_guess}) {
+            if (!goal_.prefers(found->measures, start_.measures)) continue;
+            Assignment settled = settle(state_, goal_, capacities_, start_.assignment, found->assignment, effort_,
+                                        effort_.after(0.6, end));
+            if (std::ranges::count(results, settled) == 0) results.push_back(std::move(settled));
+        }
+        return results;
+    }
+
+private:
+    /// A run, and what came of it.
+    struct Trial {
+        const Found* from = nullptr;
+        Course course;
+        double outcome = INFINITY;
+    };
+
+    double first_of(const Found& found) const { return (found.measures.*goal_.first).exact; }
+    /// The smooth peak tells how much a longer search would still find.
+    double promise(const Measures& measures) const {
+        return (measures.*goal_.first).exact + 4 * (measures.*goal_.first).smooth;
+    }
+
+    Found measure(const Assignment& assignment) {
+        state_.assign(assignment);
+        effort_.spend(state_.take_work());
+        return {assignment, state_.measures()};
+    }
+
+    void offer(const Found& found) {
+        if (goal_.prefers(found.measures, best_.measures)) best_ = found;
+    }
+
+    Found descend(const Assignment& from, const Course& course, double end) {
+        if (effort_.spent() >= end) return best_;
+        state_.assign(from);
+        Found found = anneal(state_, goal_, course, effort_, end, random_);
+        offer(found);
+        return found;
+    }
+
+    /// With no slot to spare, nothing changes what uniform calls of all ranks cost. Needs the state at the start.
+    bool is_indifferent() const {
+        if (std::reduce(capacities_.begin(), capacities_.end(), std::uint64_t{0}) > workload_.unit_count())
+            return false;
+        double fixed = 0;
+        for (const Part& part : workload_.parts) fixed += part.is_indifferent ? state_.step_bottleneck(part.step) : 0;
+        const auto [least, most] = std::ranges::minmax(workload_.volumes);
+        return start_.measures.bottleneck.exact <= fixed * (1 + tolerance) && most <= least * (1 + tolerance);
+    }
+
+    /// The most promising of the start and the simple layouts, and of Scotch's partitions.
+    std::vector<Found> gather_starts(double end) {
+        std::vector<Found> simple{start_};
+        std::vector<Found> partitions;
+        const auto add = [&](std::vector<Found>& kept, const Assignment& assignment) {
+            Found found = measure(assignment);
+            offer(found);
+            const auto is_same = [&](const Found& other) {
+                return std::abs(promise(other.measures) - promise(found.measures)) <= goal_.rounding;
+            };
+            if (std::ranges::none_of(kept, is_same)) kept.push_back(std::move(found));
+            std::ranges::stable_sort(kept, {}, [&](const Found& other) { return promise(other.measures); });
+            if (kept.size() > 2) kept.pop_back();
+        };
+        if (effort_.spent() >= end) return simple;
+
+        const Graph graph(workload_);
+        const std::vector<Quotas> choices = choose_quotas(capacities_, workload_.unit_count());
+        for (const Quotas& quotas : choices) {
+            const double simple_end = effort_.after(0.4 / static_cast<double>(choices.size()), end);
+            int offered = 0;
+            offer_simple_layouts(workload_, graph, quotas, [&](const Assignment& assignment) {
+                add(simple, assignment);
+                return effort_.spent() < (++offered < 4 ? end : simple_end);
+            });
+        }
+        const double work = partition_work(graph, capacities_.size());
+        for (std::size_t seed = 0; seed < 6 && graph.link_count() > 0; ++seed) {
+            // The first of each kind is made whatever the count of steps says.
+            if ((seed >= choices.size() || effort_.has_budget()) && !effort_.allows(work, end)) break;
+            add(partitions, partition(graph, choices[seed % choices.size()], capacities_, static_cast<int>(seed)));
+            effort_.spend(std::min(work, effort_.steps_until(end)));
+        }
+        simple.insert(simple.end(), partitions.begin(), partitions.end());
+        std::ranges::stable_sort(simple, {}, [&](const Found& other) { return promise(other.measures); });
+        return simple;
+    }
+
+    /// Short runs show which start and which heat suit this traffic.
+    Trial try_courses(const std::vector<Found>& starts, double end) {
+        std::vector<Trial> trials;
+        for (const Found& start : starts) trials.push_back({&start, {.heat = 0.03}});
+        for (const double heat : {0.003, 0.1, 0.3, 1.0}) trials.push_back({&starts.front(), {.heat = heat}});
+        for (std::size_t index = 0; index < trials.size() && first_of(best_) > goal_.rounding; ++index) {
+            Trial& trial = trials[index];
+            const double portion = 1 / static_cast<double>(trials.size() - index);
+            const Found found = descend(trial.from->assignment, trial.course, effort_.after(portion, end));
+            trial.outcome = first_of(found) + 4 * (state_.measures().*goal_.first).smooth;
+        }
+        return *std::ranges::min_element(trials, {}, &Trial::outcome);
+    }
+
+    /// Long runs of the best trial's kind, and then one from the best of all.
+    void pursue(const Trial& trial, double end) {
+        Course course = trial.course;
+        descend(trial.from->assignment, course, effort_.after(0.5, end));
+        course.heat *= 2;
+        descend(Assignment(best_.assignment), course, effort_.after(0.7, end));
+        course.heat /= 8;
+        descend(Assignment(best_.assignment), course, end);
+    }
+
+    void break_ties(double end) {
+        const double first_limit = std::max(goal_.enough, first_of(best_)) + goal_.rounding;
+        descend(Assignment(best_.assignment), {.first = 1, .second = 1, .heat = 0.3}, effort_.after(0.3, end));
+        descend(Assignment(best_.assignment), {.first = 0, .second = 1, .heat = 0.1, .first_limit = first_limit},
+                effort_.after(0.5, end));
+        const double second_limit = (best_.measures.*goal_.second).exact + goal_.rounding;
+        descend(Assignment(best_.assignment),
+                {.first = 0, .off_node = 1, .heat = 0.1, .first_limit = first_limit, .second_limit = second_limit},
+                end);
+    }
+
+    const Workload& workload_;
+    std::span<const std::uint32_t> capacities_;
+    Goal goal_;
+    Effort& effort_;
+    State state_;
+    Random random_;
+    Found start_;
+    Found best_;
+};
+
+}  // namespace
+
+std::vector<Assignment> search_nodes(const Workload& workload, std::span<const std::uint32_t> capacities,
+                                     const Assignment& start, Goal goal, Effort& effort, double end) {
+    return NodeSearch(workload, capacities, start, goal, effort).run(end);
+}
+
+}  // namespace a2ascope::search
