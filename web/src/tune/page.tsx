@@ -1,0 +1,5 @@
+import { StaticPage } from "../static_page";
+
+export function TunePage() {
+  return <StaticPage title="Tune">{null}</StaticPage>;
+}
