@@ -33,34 +33,46 @@ private:
 
     [[noreturn]] void fail(std::string_view cause) const { file_.place().fail(cause); }
 
+    bool next_line() {
+        if (!file_.next_line()) return false;
+        constexpr std::string_view no_break_space = "\u00a0";  // Text from a web page has them.
+        text_ = file_.rest();
+        for (std::size_t at = 0; (at = text_.find(no_break_space, at)) != std::string::npos;) {
+            text_.replace(at, no_break_space.size(), no_break_space.size(), ' ');
+        }
+        line_ = importing::Scanner(text_);
+        return true;
+    }
+
     bool next_data_line() {
-        while (file_.next_line()) {
-            if (!file_.rest().starts_with('%')) return true;
+        while (next_line()) {
+            if (!line_.done() && !line_.rest().starts_with('%')) return true;
         }
         return false;
     }
 
     void read_banner() {
-        file_.next_line();
-        if (!file_.take("%%MatrixMarket matrix") && !file_.take("%MatrixMarket matrix")) {
+        if (!next_line()) fail("the file is empty");
+        if (text_.find('\r') != std::string::npos)
+            fail("its lines end in a carriage return alone; convert them to LF or CRLF");
+        if (!line_.take("%%MatrixMarket matrix") && !line_.take("%MatrixMarket matrix")) {
             fail(
                 "this is not a Matrix Market file, which starts like '%%MatrixMarket matrix coordinate integer "
                 "general'");
         }
-        is_array_ = file_.take("array");
-        if (!is_array_ && !file_.take("coordinate")) fail("the format must be coordinate or array");
-        has_values_ = is_array_ || !file_.take("pattern");
-        if (has_values_ && !file_.take("integer") && !file_.take("unsigned-integer") && !file_.take("real") &&
-            !file_.take("double")) {
+        is_array_ = line_.take("array");
+        if (!is_array_ && !line_.take("coordinate")) fail("the format must be coordinate or array");
+        has_values_ = is_array_ || !line_.take("pattern");
+        if (has_values_ && !line_.take("integer") && !line_.take("unsigned-integer") && !line_.take("real") &&
+            !line_.take("double")) {
             fail("values are bytes, so their type must be integer or real, or pattern for coordinates without any");
         }
-        is_symmetric_ = file_.take("symmetric");
-        if (!is_symmetric_ && !file_.take("general")) fail("the symmetry must be general or symmetric");
+        is_symmetric_ = line_.take("symmetric");
+        if (!is_symmetric_ && !line_.take("general")) fail("the symmetry must be general or symmetric");
     }
 
     void read_size() {
         if (!next_data_line()) fail("the file ends before the matrix's size");
-        line_ = file_.rest();
         const std::uint64_t rows = take_whole_number("a number of rows");
         const std::uint64_t columns = take_whole_number("a number of columns");
         if (rows != columns) fail(fmt::format("the matrix is {} by {}, but must be square", rows, columns));
@@ -94,7 +106,6 @@ private:
 
     void start_entry() {
         if (!next_data_line()) fail(fmt::format("the file ends after {} of {} entries", entries_read_, entries_));
-        line_ = file_.rest();
         ++entries_read_;
     }
 
@@ -122,9 +133,9 @@ private:
     }
 
     std::string_view take_word() {
-        line_ = importing::Scanner(line_).rest();
-        const std::string_view word = line_.substr(0, line_.find_first_of(" \t\r%"));
-        line_.remove_prefix(word.size());
+        const std::string_view rest = line_.rest();
+        const std::string_view word = rest.substr(0, rest.find_first_of(" \t\r%"));
+        line_ = importing::Scanner(rest.substr(word.size()));
         return word;
     }
 
@@ -150,7 +161,8 @@ private:
     std::uint32_t rank_count_;
     std::uint64_t default_bytes_;
     std::vector<std::vector<Cell>> cells_;  // By sender.
-    std::string_view line_;                 // What is left of it.
+    std::string text_;
+    importing::Scanner line_;  // What is left of `text_`.
     std::uint64_t entries_ = 0;
     std::uint64_t entries_read_ = 0;
     std::uint64_t total_bytes_ = 0;

@@ -195,8 +195,7 @@ private:
 
     void replay_total() {
         page_.heading("The whole replay");
-        page_.paragraph(fmt::format("{} for {} that moved {}", format_time(totals_.time_ns),
-                                    format_count(totals_.calls, "call"), format_bytes(totals_.traffic.bytes)),
+        page_.paragraph(fmt::format("{} to move {}", format_time(totals_.time_ns), format_bytes(totals_.traffic.bytes)),
                         "Time          ");
         if (totals_.calls < totals_.planned_calls && totals_.projected_ns) {
             page_.paragraph(format_time(*totals_.projected_ns) + " for all calls", "Projected     ");

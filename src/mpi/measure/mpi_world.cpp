@@ -1,5 +1,6 @@
 #include <array>
 #include <map>
+#include <sstream>
 
 #include "measure/world.hpp"
 #include "model/error.hpp"
@@ -38,7 +39,10 @@ public:
         int length = 0;
         MPI_Get_library_version(text.data(), &length);
         const std::string all = text.data();
-        return all.substr(0, all.find_first_of(",\n"));
+        std::istringstream words(all.substr(0, all.find_first_of(",\n")));
+        std::string title;
+        for (std::string word; words >> word;) title += (title.empty() ? "" : " ") + word;
+        return title;
     }
 
     void set_recording(bool recording) override { MPI_Pcontrol(recording ? 1 : 0); }
