@@ -26,6 +26,7 @@ a2ascope_folder(convert a2ascope_present a2ascope_journal Threads::Threads)
 
 # These bring libraries of their own.
 add_subdirectory(schedule)
+add_subdirectory(exchange)
 add_subdirectory(guide)
 add_subdirectory(survey)
 add_subdirectory(tune)
@@ -41,5 +42,6 @@ target_link_libraries(a2ascope PRIVATE
     a2ascope_survey a2ascope_tune a2ascope_guide a2ascope_merge a2ascope_symbols a2ascope_launch CLI11::CLI11)
 install(TARGETS a2ascope RUNTIME DESTINATION bin)
 
+add_subdirectory(mpi/exchange)
 add_subdirectory(mpi)
 add_subdirectory(mpi/measure)

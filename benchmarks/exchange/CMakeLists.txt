@@ -1,0 +1,5 @@
+foreach(mpi IN LISTS A2ASCOPE_MPI_LIBRARIES)
+    add_executable(exchange_times-${mpi} exchange_times.cpp)
+    target_compile_definitions(exchange_times-${mpi} PRIVATE MPI_SONAME="${A2ASCOPE_MPI_${mpi}_SONAME}")
+    target_link_libraries(exchange_times-${mpi} PRIVATE a2ascope_exchange-${mpi})
+endforeach()

@@ -1,0 +1,197 @@
+// Times all-to-all algorithms in turns within one job, and prints a line of JSON for each operation and block size.
+//
+// Usage: exchange_times MILLISECONDS_PER_TURN TURNS BYTES,BYTES,... CANDIDATE...
+//
+// A candidate is one of a2ascope's algorithms, called directly, or:
+//   default    the MPI library, around whatever is preloaded
+//   forced:N   Open MPI's algorithm N, if coll_tuned_use_dynamic_rules is on
+//   run        what an application gets, which is a2ascope's under `a2ascope run --algorithm`
+//   allreduce  the library's MPI_Allreduce of one number, as a yardstick
+// With `new:` in front, each call is on a communicator made for it.
+
+#include <dlfcn.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <functional>
+#include <random>
+#include <sstream>
+#include <string>
+#include <vector>
+
+#include "mpi/exchange/server.hpp"
+
+namespace {
+
+using namespace a2ascope;
+
+template <class Function>
+Function* in_library(const char* name) {
+    return reinterpret_cast<Function*>(dlsym(dlopen(MPI_SONAME, RTLD_LAZY | RTLD_NOLOAD), name));
+}
+const auto library_alltoall = in_library<decltype(PMPI_Alltoall)>("PMPI_Alltoall");
+const auto library_alltoallv = in_library<decltype(PMPI_Alltoallv)>("PMPI_Alltoallv");
+const auto library_allreduce = in_library<decltype(PMPI_Allreduce)>("PMPI_Allreduce");
+
+/// The blocks of an Alltoallv are between a half and the whole of `bytes`.
+struct Workload {
+    Workload(bool is_uneven, int block_bytes, int rank, int ranks) : uneven(is_uneven), bytes(block_bytes) {
+        const auto between = [&](int sender, int receiver) {
+            std::mt19937 random(static_cast<unsigned>(sender * ranks + receiver));
+            return bytes - static_cast<int>(random() % static_cast<unsigned>(bytes / 2 + 1));
+        };
+        for (int peer = 0; peer < ranks; ++peer) {
+            send_counts.push_back(between(rank, peer));
+            receive_counts.push_back(between(peer, rank));
+            places.push_back(peer * bytes);
+        }
+        from.assign(places.size() * static_cast<std::size_t>(bytes), 1);
+        to = from;
+    }
+
+    void call(auto&& alltoall, auto&& alltoallv, MPI_Comm comm) {
+        if (uneven) {
+            alltoallv(from.data(), send_counts.data(), places.data(), MPI_BYTE, to.data(), receive_counts.data(),
+                      places.data(), MPI_BYTE, comm);
+        } else {
+            alltoall(from.data(), bytes, MPI_BYTE, to.data(), bytes, MPI_BYTE, comm);
+        }
+    }
+
+    bool uneven;
+    int bytes;
+    std::vector<int> send_counts, receive_counts, places;
+    std::vector<char> from, to;
+};
+
+using Candidate = std::function<void(Workload&, MPI_Comm)>;
+
+/// Open MPI reads the setting when a communicator is made.
+MPI_Comm forced_communicator(int algorithm) {
+    const auto force = [](const char* name, int value) {
+        int index = 0;
+        int count = 0;
+        MPI_T_cvar_handle handle{};
+        if (MPI_T_cvar_get_index(name, &index) != MPI_SUCCESS ||
+            MPI_T_cvar_handle_alloc(index, nullptr, &handle, &count) != MPI_SUCCESS ||
+            MPI_T_cvar_write(handle, &value) != MPI_SUCCESS) {
+            std::fprintf(stderr, "cannot set %s\n", name);
+            MPI_Abort(MPI_COMM_WORLD, 1);
+        }
+        MPI_T_cvar_handle_free(&handle);
+    };
+    int level = 0;
+    MPI_T_init_thread(MPI_THREAD_SINGLE, &level);
+    MPI_Comm comm = MPI_COMM_NULL;
+    force("coll_tuned_alltoall_algorithm", algorithm);
+    force("coll_tuned_alltoallv_algorithm", algorithm <= 2 ? algorithm : 0);
+    MPI_Comm_dup(MPI_COMM_WORLD, &comm);
+    force("coll_tuned_alltoall_algorithm", 0);
+    force("coll_tuned_alltoallv_algorithm", 0);
+    return comm;
+}
+
+Candidate candidate_named(const std::string& name, exchange::Server& server) {
+    if (name.starts_with("new:")) {
+        return [inner = candidate_named(name.substr(4), server)](Workload& work, MPI_Comm parent) {
+            MPI_Comm comm = MPI_COMM_NULL;
+            MPI_Comm_dup(parent, &comm);
+            inner(work, comm);
+            MPI_Comm_free(&comm);
+        };
+    }
+    if (name.starts_with("forced:")) {
+        return [comm = forced_communicator(std::stoi(name.substr(7)))](Workload& work, MPI_Comm) {
+            work.call(library_alltoall, library_alltoallv, comm);
+        };
+    }
+    if (name == "default")
+        return [](Workload& work, MPI_Comm comm) { work.call(library_alltoall, library_alltoallv, comm); };
+    if (name == "run") return [](Workload& work, MPI_Comm comm) { work.call(MPI_Alltoall, MPI_Alltoallv, comm); };
+    if (name == "allreduce") {
+        return [](Workload&, MPI_Comm comm) {
+            int value = 0;
+            library_allreduce(MPI_IN_PLACE, &value, 1, MPI_INT, MPI_MAX, comm);
+        };
+    }
+    return [&server, algorithm = parse_algorithm(name)](Workload& work, MPI_Comm comm) {
+        const auto before = [&](auto library) {
+            return [&, library](auto... arguments) {
+                if (server.serve(algorithm, {arguments...}).is_declined()) library(arguments...);
+            };
+        };
+        work.call(before(library_alltoall), before(library_alltoallv), comm);
+    };
+}
+
+/// On the slowest rank.
+double seconds_per_call(const Candidate& candidate, Workload& work, int calls) {
+    MPI_Barrier(MPI_COMM_WORLD);
+    const double start = MPI_Wtime();
+    for (int call = 0; call < calls; ++call) candidate(work, MPI_COMM_WORLD);
+    double seconds = (MPI_Wtime() - start) / calls;
+    MPI_Allreduce(MPI_IN_PLACE, &seconds, 1, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
+    return seconds;
+}
+
+/// The median turn of each candidate, in microseconds.
+std::vector<double> compare(const std::vector<Candidate>& candidates, Workload& work, double turn_seconds, int turns) {
+    std::vector<int> calls;
+    for (const Candidate& candidate : candidates) {
+        int count = 1;
+        for (int trial = 0; trial < 3; ++trial) {
+            count = static_cast<int>(std::min(turn_seconds / seconds_per_call(candidate, work, count), 1e5)) + 1;
+        }
+        calls.push_back(count);
+    }
+    std::vector<std::vector<double>> times(candidates.size());
+    for (int turn = 0; turn < turns; ++turn) {
+        for (std::size_t index = 0; index < candidates.size(); ++index) {
+            times[index].push_back(seconds_per_call(candidates[index], work, calls[index]));
+        }
+    }
+    std::vector<double> medians;
+    for (std::vector<double>& own : times) {
+        std::sort(own.begin(), own.end());
+        medians.push_back(own[own.size() / 2] * 1e6);
+    }
+    return medians;
+}
+
+void measure(const std::vector<std::string>& words) {
+    int rank = 0;
+    int ranks = 0;
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    MPI_Comm_size(MPI_COMM_WORLD, &ranks);
+    exchange::Server server(MPI_COMM_WORLD);
+    const std::vector<std::string> names(words.begin() + 3, words.end());
+    std::vector<Candidate> candidates;
+    candidates.reserve(names.size());
+    for (const std::string& name : names) candidates.push_back(candidate_named(name, server));
+
+    for (const bool uneven : {false, true}) {
+        std::istringstream sizes(words[2]);
+        for (std::string size; std::getline(sizes, size, ',');) {
+            Workload work(uneven, std::stoi(size), rank, ranks);
+            const std::vector<double> times = compare(candidates, work, std::stod(words[0]) / 1e3, std::stoi(words[1]));
+            if (rank != 0) continue;
+            std::printf(R"({"operation": "%s", "bytes": %d, "us": {)", uneven ? "Alltoallv" : "Alltoall", work.bytes);
+            for (std::size_t index = 0; index < names.size(); ++index) {
+                std::printf(R"(%s"%s": %.4g)", index == 0 ? "" : ", ", names[index].c_str(), times[index]);
+            }
+            std::puts("}}");
+        }
+    }
+}
+
+}  // namespace
+
+int main(int argc, char** argv) try {
+    if (argc < 5) throw std::invalid_argument("see the top of exchange_times.cpp for the arguments");
+    MPI_Init(&argc, &argv);
+    measure({argv + 1, argv + argc});
+    MPI_Finalize();
+} catch (const std::exception& failure) {
+    std::fprintf(stderr, "exchange_times: %s\n", failure.what());
+    return 1;
+}

@@ -1,0 +1,1 @@
+a2ascope_folder(exchange a2ascope_schedule a2ascope_store)
