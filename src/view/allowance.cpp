@@ -4,8 +4,8 @@ namespace a2ascope {
 namespace {
 
 constexpr std::uint64_t chunk_bytes = 1 << 19;  // The page unpacks that in a few milliseconds.
-constexpr std::uint64_t work_per_byte = 24;
-constexpr std::uint64_t work_per_view = 512;
+constexpr std::uint64_t work_per_byte = 16;
+constexpr std::uint64_t work_per_view = 2048;
 
 }  // namespace
 
@@ -41,8 +41,10 @@ void Allowance::add(const Query& query) {
 }
 
 bool Allowance::end_item() {
-    if (!is_spent_) ++ended_items_;
-    return !is_spent_;
+    if (is_spent_) return false;
+    ++ended_items_;
+    if (archive_.pending_bytes() == 0) kept_items_ = ended_items_;
+    return true;
 }
 
 std::uint64_t Allowance::finish() {

@@ -17,6 +17,13 @@ public:
 
     /// Adds the view unless the archive has it or the allowance is spent.
     void add(const Query& query);
+    /// Calls `add_views()`, unless it was called under that name before and all that it added was kept.
+    template <class AddViews>
+    void once(const std::string& name, AddViews&& add_views) {
+        if (is_spent_ || archive_.has(name)) return;
+        add_views();
+        if (!is_spent_) archive_.mark(name);
+    }
     /// Counts work as that of writing so many bytes of JSON.
     void charge(std::uint64_t bytes) { work_left_ -= std::min(work_left_, bytes); }
     /// Ends one item of the topic. Returns whether there is room for another.

@@ -21,9 +21,13 @@ std::string packed(std::string_view bytes) {
 
 }  // namespace
 
-void Archive::add(const std::string& key, std::string_view view) {
+void Archive::mark(const std::string& key) {
     keys_.insert(key);
     pending_keys_.push_back(key);
+}
+
+void Archive::add(const std::string& key, std::string_view view) {
+    mark(key);
     index_ += key;
     const auto [earlier, is_new] = key_by_content_.try_emplace(hash_bytes(view), key);
     if (is_new) {

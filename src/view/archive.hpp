@@ -18,6 +18,8 @@ class Archive {
 public:
     bool has(const std::string& key) const { return keys_.contains(key); }
     void add(const std::string& key, std::string_view view);
+    /// Adds a key that the page never sees, and that is forgotten with the views around it.
+    void mark(const std::string& key);
 
     /// Of the views that are not yet in a chunk, uncompressed.
     std::size_t pending_bytes() const { return index_.size() + views_.size(); }

@@ -1,6 +1,6 @@
 #include "view/filter.hpp"
 
-#include <map>
+#include <array>
 #include <set>
 
 #include "analysis/ordering.hpp"
@@ -14,6 +14,14 @@ constexpr std::size_t max_combinations = 5000;
 
 Operation operation_of(const Filter& filter) {
     return Operation::from_index(filter.operation - 1);
+}
+
+/// Each choice among a filter's three conditions as bits, those with fewer first.
+constexpr std::array<unsigned, 8> condition_sets{0, 1, 2, 4, 3, 5, 6, 7};
+
+Filter part_of(const Filter& filter, unsigned conditions) {
+    return {(conditions & 1) != 0 ? filter.operation : 0, (conditions & 2) != 0 ? filter.communicator : 0,
+            (conditions & 4) != 0 ? filter.site : 0};
 }
 
 }  // namespace
@@ -52,6 +60,22 @@ FilterIndex::FilterIndex(const Summary& summary) : summary_(summary), labels_(la
     for (const auto& entry : usage) all.push_back({entry.first, entry.second});
     for (const Combination* kept : largest(all, SortKey::time, max_combinations)) combinations_.push_back(*kept);
     has_all_combinations_ = combinations_.size() == all.size();
+    find_simplest(all);
+}
+
+void FilterIndex::find_simplest(const std::vector<Combination>& all) {
+    std::map<Filter, std::size_t> admitted;
+    for (const Combination& combination : all) {
+        for (const unsigned conditions : condition_sets) ++admitted[part_of(combination.filter, conditions)];
+    }
+    // Fewer conditions let at least as much through, so an equal count means the same calls.
+    for (const Combination& combination : combinations_) {
+        for (const unsigned conditions : condition_sets) {
+            const Filter filter = part_of(combination.filter, conditions);
+            const auto is_same = [&](unsigned fewer) { return admitted[part_of(filter, fewer)] == admitted[filter]; };
+            simplest_[filter] = part_of(filter, *std::ranges::find_if(condition_sets, is_same));
+        }
+    }
 }
 
 Filter FilterIndex::of_kind(KindId kind) const {
@@ -82,14 +106,12 @@ std::vector<Pattern> FilterIndex::patterns(const Filter& filter) const {
 
 std::vector<Filter> FilterIndex::offered(bool all_to_all_only) const {
     std::vector<Filter> filters;
-    std::set<Filter> seen;
-    for (const unsigned conditions : {1U, 2U, 4U, 3U, 5U, 6U, 7U}) {
+    std::set<Filter> seen{Filter{}};
+    for (const unsigned conditions : condition_sets) {
         for (const Combination& combination : combinations_) {
-            const Filter& all = combination.filter;
-            if (all_to_all_only && !operation_of(all).is_all_to_all()) continue;
-            const Filter some{(conditions & 1) != 0 ? all.operation : 0, (conditions & 2) != 0 ? all.communicator : 0,
-                              (conditions & 4) != 0 ? all.site : 0};
-            if (seen.insert(some).second) filters.push_back(some);
+            if (all_to_all_only && !operation_of(combination.filter).is_all_to_all()) continue;
+            const Filter& filter = simplest_.at(part_of(combination.filter, conditions));
+            if (seen.insert(filter).second) filters.push_back(filter);
         }
     }
     return filters;
@@ -106,6 +128,11 @@ void FilterIndex::write(JsonWriter& json) const {
         json.member("all_to_all", operation_of(combination.filter).is_all_to_all());
         communicators.insert(combination.filter.communicator);
         sites.insert(combination.filter.site);
+    });
+    json.key("simplest").object([&] {
+        for (const auto& entry : simplest_) {
+            if (entry.first != entry.second) json.member(entry.first.applied_to({}).key(), entry.second.applied_to({}).key());
+        }
     });
     json.key("communicators").objects(communicators, [&](std::uint32_t number) {
         const bool is_world = members(number).size() == summary_.profile.run.rank_count;

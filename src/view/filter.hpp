@@ -2,6 +2,7 @@
 
 #include <compare>
 #include <cstdint>
+#include <map>
 #include <span>
 #include <vector>
 
@@ -40,10 +41,11 @@ public:
     /// The patterns with such calls, by number, and with the weights and times of those calls alone.
     std::vector<Pattern> patterns(const Filter& filter) const;
 
-    /// The filters that the page offers and that let something through, those with fewer conditions first.
+    /// The filters that the page asks for, those with fewer conditions first. Of several that let the same calls
+    /// through, that is only the simplest.
     std::vector<Filter> offered(bool all_to_all_only) const;
 
-    /// The view `filters`.
+    /// What the page's menus offer.
     void write(JsonWriter& json) const;
 
 private:
@@ -52,11 +54,14 @@ private:
         Usage usage;
     };
 
+    void find_simplest(const std::vector<Combination>& all);
+
     const Summary& summary_;
     std::vector<KindLabel> labels_;
     InternTable<Rank> members_;
     std::vector<std::uint32_t> communicator_of_group_;
     std::vector<Combination> combinations_;  // The costliest of those that occur, costliest first.
+    std::map<Filter, Filter> simplest_;  // For each part of those.
     bool has_all_combinations_ = true;
 };
 

@@ -51,11 +51,7 @@ const HeatMap& MapViews::map_of(const Query& query) {
 
 Distribution MapViews::distribution(const Query& query) {
     if (query.text("of") != "all") return map_distribution(map_of(query));
-    DistributionBuilder all;
-    for (const Pattern& pattern : summary_.patterns) {
-        for (const ValueCount& count : map_distribution(make_map(query.with("of", pattern.number)))) all.add(count);
-    }
-    return all.take();
+    return shared_distribution(summary_.profile, summary_.patterns, summary_.host_map, query.text("cells") == "hosts");
 }
 
 void write_map_view(JsonWriter& json, const HeatMap& map) {

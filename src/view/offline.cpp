@@ -53,9 +53,10 @@ OfflinePage offline_page(Views& views, std::uint64_t max_bytes) {
         }
         topics = std::move(unfinished);
     }
-    archive.add("left_out", left_out_view(page.left_out));
-    archive.seal(no_limit_bytes);
-    page.html = page_document(archive.text());
+    Archive preface;  // The page reads its chunks' indexes in order, and wants this at once.
+    preface.add("left_out", left_out_view(page.left_out));
+    preface.seal(no_limit_bytes);
+    page.html = page_document(preface.text() + archive.text());
     return page;
 }
 

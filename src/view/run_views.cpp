@@ -26,6 +26,7 @@ void write_job(JsonWriter& json, const Summary& summary) {
     json.key("host_names").array([&] {
         for (const Host& host : summary.host_map.hosts) json.value(host.name);
     });
+    json.key("short_host_names").values(short_host_names(summary.host_map));
     json.key("host_of_rank").array([&] {
         for (const std::uint32_t host : summary.host_map.host_of_rank) host == no_id ? json.null() : json.value(host);
     });

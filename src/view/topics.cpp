@@ -15,6 +15,7 @@ constexpr std::array<std::string_view, 3> pattern_sorts{"", "bytes", "time"};
 constexpr std::array<std::string_view, 2> call_orders{"", "longest"};
 constexpr std::uint32_t unzoomed_cells = 512;
 constexpr std::uint64_t work_per_tile = 8192;
+constexpr std::uint64_t work_per_rank = 16;  // Of making a map, or a page of counts.
 constexpr std::uint32_t longest_calls_first = 100;
 
 /// Adds the tile and, unless it is flat, those below it down to `lowest_level`.
@@ -33,10 +34,13 @@ void add_tiles(Views& views, Allowance& allowance, const Query& map_query, Tile 
 
 /// The map with at most `cells` along a side.
 void add_map(Views& views, Allowance& allowance, const Query& query, std::uint32_t cells) {
-    if (allowance.is_spent()) return;
-    for (const char* view : {"map", "axes", "scales"}) allowance.add(query.renamed(view));
-    const HeatMap& map = views.maps().map_of(query);
-    add_tiles(views, allowance, query, {level_within(map, coarsest_map_cells)}, level_within(map, cells));
+    cells = std::min(cells, views.summary().profile.run.rank_count);
+    allowance.once(query.with("within", cells).key(), [&] {
+        for (const char* view : {"map", "axes", "scales"}) allowance.add(query.renamed(view));
+        const HeatMap& map = views.maps().map_of(query);
+        allowance.charge(work_per_rank * views.summary().profile.run.rank_count);
+        add_tiles(views, allowance, query, {level_within(map, coarsest_map_cells)}, level_within(map, cells));
+    });
 }
 
 /// The map in each kind of cells that the page offers for it.
@@ -85,9 +89,11 @@ void add_call(Views& views, Allowance& allowance, std::uint32_t id) {
 }
 
 void add_call_lists(Views& views, Allowance& allowance, const Filter& filter) {
-    allowance.charge(views.calls().calls().size());
-    allowance.add(filter.applied_to({"timeline"}));
-    for (const std::string_view order : call_orders) allowance.add(filter.applied_to({"calls"}).with("order", order));
+    allowance.once(filter.applied_to({"lists"}).key(), [&] {
+        allowance.add(filter.applied_to({"timeline"}));
+        for (const std::string_view order : call_orders) allowance.add(filter.applied_to({"calls"}).with("order", order));
+        allowance.charge(4 * views.calls().calls().size());
+    });
 }
 
 void add_patterns(Views& views, Allowance& allowance) {
@@ -147,7 +153,7 @@ void add_counts(Views& views, Allowance& allowance) {
         if (pattern == no_id) continue;
         const std::size_t ranks = summary.profile.matrix(pattern).ranks.size();
         for (std::size_t page = 0; page * count_rows_per_page < ranks && !allowance.is_spent(); ++page) {
-            allowance.charge(16 * ranks);
+            allowance.charge(work_per_rank * ranks);
             allowance.add(Query{"counts"}.with("id", id).with("page", page));
         }
     }
@@ -155,6 +161,7 @@ void add_counts(Views& views, Allowance& allowance) {
 
 void add_call_pages(Views& views, Allowance& allowance, const Filter& filter) {
     std::size_t count = calls_per_page;
+    allowance.charge(4 * views.calls().calls().size());
     for (std::size_t page = 0; page * calls_per_page < count && !allowance.is_spent(); ++page) {
         for (const std::string_view order : call_orders) {
             const Query query = filter.applied_to({"calls"}).with("order", order).with("page", page);
@@ -204,14 +211,14 @@ std::string cut_lists(const Views& views, std::uint64_t pages) {
 
 std::string cut_calls(const Views& views, std::uint64_t kept) {
     const std::uint64_t longest = std::min<std::uint64_t>({kept, longest_calls_first, call_count(views)});
-    return fmt::format("Each rank's times in single calls, but for the longest {} and the first {} of {}.", longest,
+    return fmt::format("Each rank's times in single calls, but for {}the first {} of {}.", longest == 0 ? "" : fmt::format("the longest {} and ", longest),
                        format_count(std::max<std::uint64_t>(kept - longest, 1)), format_count(call_count(views)));
 }
 
 }  // namespace
 
 void add_first_screens(Views& views, Allowance& allowance) {
-    for (const char* view : {"run", "ranks", "filters"}) allowance.add({view});
+    for (const char* view : {"run", "ranks"}) allowance.add({view});
     add_main_maps(views, allowance, tile_cells);
     allowance.add(Query{"scales"}.with("of", "all"));
     if (!views.summary().host_map.hosts.empty())

@@ -17,9 +17,11 @@ CallViews& Views::calls() {
 
 void Views::write(JsonWriter& json, const Query& query) {
     const std::string& view = query.name;
-    if (view == "run") return write_run_view(json, summary_, name_);
+    if (view == "run") {
+        json.key("filters").object([&] { filters_.write(json); });
+        return write_run_view(json, summary_, name_);
+    }
     if (view == "ranks") return write_ranks_view(json, summary_);
-    if (view == "filters") return filters_.write(json);
     if (view == "kind") return write_kind_view(json, summary_, filters_, query);
     if (view == "counts") return write_counts_view(json, summary_.profile, query);
     if (view == "pattern") return patterns_.write_one(json, query);

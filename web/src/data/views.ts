@@ -31,6 +31,8 @@ export interface Run {
   recorded_only: Maybe<string>;
   shown_only: Maybe<string>;
   host_names: string[];
+  /** Without a domain that all share. */
+  short_host_names: string[];
   host_of_rank: Maybe[];
   known: { bytes: boolean; durations: boolean; waits: boolean; timestamps: boolean; separate_waits: boolean };
   point_to_point_bytes: Maybe;
@@ -41,6 +43,7 @@ export interface Run {
   operations: Cost[];
   call_site_count: number;
   call_sites: (Cost & { id: number; frames: string[] })[];
+  filters: Filters;
   findings: Finding[];
   advice: { kind: string; message: string; evidence: string }[];
 }
@@ -48,6 +51,8 @@ export interface Run {
 export interface Filters {
   complete: boolean;
   combinations: { op: string; comm: number; site: number; all_to_all: boolean }[];
+  /** For a filter's query, "?comm=1&site=2", one with fewer conditions that lets the same calls through. */
+  simplest: Record<string, string>;
   communicators: { id: number; label: string }[];
   sites: { id: number; label: string }[];
 }
@@ -164,7 +169,6 @@ export interface Ranks {
 
 export interface Views {
   run: Run;
-  filters: Filters;
   patterns: Patterns;
   pattern: Pattern;
   map: MapShape;

@@ -35,7 +35,6 @@ export class Places {
   readonly hosts: HostSpan[] = [];
   readonly hasHostNames: boolean;
   private readonly names: string[];
-  private readonly shortNames: string[];
 
   constructor(
     readonly axes: Axes,
@@ -43,11 +42,10 @@ export class Places {
     run: Run,
   ) {
     this.names = run.host_names;
-    this.shortNames = shortHostNames(run);
     this.hasHostNames = axes.hosts.some(([, host]) => host !== null);
     let begin = 0;
     for (const [places, host] of axes.hosts) {
-      this.hosts.push({ begin, end: begin + places, name: this.shortNames[host ?? -1] ?? "unknown" });
+      this.hosts.push({ begin, end: begin + places, name: run.short_host_names[host ?? -1] ?? "unknown" });
       begin += places;
     }
   }
@@ -75,9 +73,3 @@ export class Places {
   }
 }
 
-/** Without their domain, if they all have the same. */
-export function shortHostNames(run: Run): string[] {
-  const domains = new Set(run.host_names.map((name) => name.replace(/^[^.]+/, "")));
-  const areAddresses = run.host_names.some((name) => /^\d+\./.test(name));
-  return domains.size > 1 || areAddresses ? run.host_names : run.host_names.map((name) => name.split(".")[0] || name);
-}

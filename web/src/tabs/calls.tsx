@@ -5,7 +5,7 @@ import { formatBytes, formatCount, formatTime, unknown } from "../format";
 import { type Parameters, useRoute } from "../route";
 import { Card, Meter } from "../ui/card";
 import { Button, NumberField, Segments } from "../ui/controls";
-import { FilterMenus, filterOf, isFiltered } from "../ui/filters";
+import { FilterMenus, useFilter } from "../ui/filters";
 import { type Column, Table } from "../ui/table";
 import { CallDetail } from "./call_detail";
 import { NoMatch } from "./missing";
@@ -102,15 +102,15 @@ export function Calls() {
   const route = useRoute();
   const run = useRun();
   const pattern = route.number("pattern");
-  const filter = { ...filterOf(route), pattern };
+  const filter = { ...useFilter(), pattern };
   const order = route.choice("order", ["", "longest"]);
   const list = useView("calls", { ...filter, order, page: route.number("page") });
   if (run.calls === 0) return <p class="note">No collective call was recorded.</p>;
 
   const selectedId = route.text("call") ? route.number("call") : (list.value?.id[0] ?? -1);
   const goTo = (id: number) => {
-    const isListedInOrder = !isFiltered(route) && !pattern && !order && list.value;
-    route.go({ call: String(id), ...(isListedInOrder ? { page: Math.floor(id / isListedInOrder.per_page) } : {}) });
+    const all = !order && list.value?.count === run.calls ? list.value : undefined;
+    route.go({ call: String(id), ...(all && { page: Math.floor(id / all.per_page) }) });
   };
   return (
     <>

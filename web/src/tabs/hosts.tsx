@@ -4,7 +4,6 @@ import { largest, plainSeries, timeSeries } from "../charts/series";
 import { describeRank, hostOfRank, Loaded, useRun, useView } from "../data/loading";
 import type { Ranks } from "../data/views";
 import { formatBytes, formatCount, formatExactBytes, formatShare, formatTime, unknown } from "../format";
-import { shortHostNames } from "../map/map_data";
 import { Card, Meter } from "../ui/card";
 import { type Column, Table } from "../ui/table";
 import type { TooltipRows } from "../ui/tooltip";
@@ -56,7 +55,7 @@ function HostTraffic({ ranks: { hosts, unplaced_bytes } }: { ranks: Ranks }) {
     );
   const column = (figure: "on_node" | "sent_off_node" | "received_off_node") => hosts.map((host) => host[figure]);
   const [onNode, sent, received] = [column("on_node"), column("sent_off_node"), column("received_off_node")];
-  const shortNames = shortHostNames(run);
+  
   const columns: Column[] = [
     { title: "Host", kind: "text", cell: (row) => run.host_names[row] },
     { title: "Ranks", kind: "text", cell: (row) => hosts[row]?.ranks },
@@ -69,7 +68,7 @@ function HostTraffic({ ranks: { hosts, unplaced_bytes } }: { ranks: Ranks }) {
       {hosts.length > 1 && (
         <Traffic
           noun="host"
-          label={(host) => shortNames[host] ?? ""}
+          label={(host) => run.short_host_names[host] ?? ""}
           name={(host) => run.host_names[host] ?? ""}
           restName="Off-node"
           sides={[

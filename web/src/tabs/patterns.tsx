@@ -8,7 +8,7 @@ import { Thumbnail } from "../map/thumbnail";
 import { type Parameters, useRoute } from "../route";
 import { Card, Facts, Meter } from "../ui/card";
 import { Button, Segments, Switch } from "../ui/controls";
-import { FilterMenus, filterOf } from "../ui/filters";
+import { FilterMenus, useFilter } from "../ui/filters";
 import { NoMatch, NoPatterns } from "./missing";
 
 const sorts = ["calls", "bytes", "time"] as const;
@@ -131,7 +131,7 @@ function Gallery({ list }: { list: List }) {
 export function Patterns() {
   const route = useRoute();
   const run = useRun();
-  const [filter, sort, more] = [filterOf(route), route.choice("sort", sorts), Math.min(100, route.number("more"))];
+  const [filter, sort, more] = [useFilter(), route.choice("sort", sorts), Math.min(100, route.number("more"))];
   const list = useLoading(keyOf(sort, { ...filter, more }), () => loadList(filter, sort, more));
   if (run.pattern_count === 0) return <NoPatterns />;
   const offered = sorts.filter((name) => name !== "time" || run.known.durations);

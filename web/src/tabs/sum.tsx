@@ -5,7 +5,7 @@ import { chosenCells, MapControls } from "../map/map_controls";
 import { useRoute } from "../route";
 import { Card } from "../ui/card";
 import { Segments } from "../ui/controls";
-import { describeFilter, FilterMenus, filterOf } from "../ui/filters";
+import { describeFilter, FilterMenus, useFilter } from "../ui/filters";
 import { NoMatch, NoPatterns } from "./missing";
 
 const reservedHeight = 266;
@@ -13,11 +13,11 @@ const reservedHeight = 266;
 function AllToAll() {
   const route = useRoute();
   const run = useRun();
-  const filters = useView("filters").value;
-  const list = useView("patterns", filterOf(route));
+  const filter = useFilter();
+  const list = useView("patterns", filter);
   if (run.pattern_count === 0) return <NoPatterns />;
-  const title = `Sum of all patterns${filters ? describeFilter(route, filters) : ""}`;
-  const query = { of: "sum", ...filterOf(route), cells: chosenCells(route, run) };
+  const title = `Sum of all patterns${describeFilter(route, run.filters)}`;
+  const query = { of: "sum", ...filter, cells: chosenCells(route, run) };
   return (
     <Loaded from={list}>
       {({ count, calls, bytes }) =>

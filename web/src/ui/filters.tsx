@@ -1,4 +1,5 @@
-import { useView } from "../data/loading";
+import { useRun } from "../data/loading";
+import { keyOf } from "../data/source";
 import type { Filters } from "../data/views";
 import { type Parameters, type Route, useRoute } from "../route";
 import { Menu, type Options } from "./controls";
@@ -6,11 +7,13 @@ import { Menu, type Options } from "./controls";
 const names = ["op", "comm", "site"] as const;
 type Name = (typeof names)[number];
 
-export function filterOf(route: Route): Parameters {
-  return Object.fromEntries(names.map((name) => [name, route.text(name)]));
+export function useFilter(): Parameters {
+  const route = useRoute();
+  const key = keyOf("", Object.fromEntries(names.map((name) => [name, route.text(name)])));
+  return Object.fromEntries(new URLSearchParams(useRun().filters.simplest[key] ?? key));
 }
 
-export const isFiltered = (route: Route) => names.some((name) => route.text(name));
+
 
 /** The chosen filter in words, for a title: ", MPI_Alltoallv, site 3". */
 export function describeFilter(route: Route, filters: Filters): string {
@@ -26,8 +29,7 @@ export function describeFilter(route: Route, filters: Filters): string {
 /** Offers only what goes with the other choices. `resets` are the parameters that a new filter outdates. */
 export function FilterMenus({ allToAllOnly, resets }: { allToAllOnly?: boolean; resets?: Parameters }) {
   const route = useRoute();
-  const filters = useView("filters").value;
-  if (!filters) return null;
+  const { filters } = useRun();
 
   const menu = (name: Name, label: string, all: Options<string>) => {
     const fits = (combination: Filters["combinations"][number]) =>
