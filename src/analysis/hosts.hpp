@@ -23,6 +23,9 @@ HostMap map_hosts(const Profile& profile);
 /// From each rank's host name, which is empty if unknown.
 HostMap map_hosts(const std::vector<std::string>& host_names);
 
+/// Leaves out a domain that all hosts share. An address has none.
+std::vector<std::string> short_host_names(const HostMap& hosts);
+
 /// The first of those with the most ranks. There must be a host.
 const Host& fullest_host(const HostMap& map);
 

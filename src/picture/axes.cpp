@@ -15,24 +15,6 @@ struct AxisLabel {
     std::string text;
 };
 
-/// Leaves out a domain that all hosts share. An address has none.
-std::vector<std::string> short_host_names(const HostMap& hosts) {
-    const auto domain = [](const Host& host) {
-        return std::string_view(host.name).substr(std::min(host.name.find('.', 1), host.name.size()));
-    };
-    const auto has_common_domain = [&](const Host& host) {
-        return domain(host) == domain(hosts.hosts.front()) &&
-               domain(host).find_first_not_of(".0123456789") != std::string_view::npos;
-    };
-    const bool is_shared = std::ranges::all_of(hosts.hosts, has_common_domain);
-    std::vector<std::string> names;
-    names.reserve(hosts.hosts.size());
-    for (const Host& host : hosts.hosts) {
-        names.push_back(host.name.substr(0, host.name.size() - (is_shared ? domain(host).size() : 0)));
-    }
-    return names;
-}
-
 /// At least `least`, and in step with stretches of `period` places if that takes no more than twice as much.
 std::uint32_t label_step(std::uint32_t least, std::uint32_t period) {
     const auto is_round = [](std::uint32_t step) { return step % 4 == 0 || step % 5 == 0 || step <= 2; };

@@ -131,7 +131,8 @@ void FilterIndex::write(JsonWriter& json) const {
     });
     json.key("simplest").object([&] {
         for (const auto& entry : simplest_) {
-            if (entry.first != entry.second) json.member(entry.first.applied_to({}).key(), entry.second.applied_to({}).key());
+            if (entry.first != entry.second)
+                json.member(entry.first.applied_to({}).key(), entry.second.applied_to({}).key());
         }
     });
     json.key("communicators").objects(communicators, [&](std::uint32_t number) {

@@ -61,7 +61,7 @@ private:
     InternTable<Rank> members_;
     std::vector<std::uint32_t> communicator_of_group_;
     std::vector<Combination> combinations_;  // The costliest of those that occur, costliest first.
-    std::map<Filter, Filter> simplest_;  // For each part of those.
+    std::map<Filter, Filter> simplest_;      // For each part of those.
     bool has_all_combinations_ = true;
 };
 

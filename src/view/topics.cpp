@@ -20,7 +20,7 @@ constexpr std::uint32_t longest_calls_first = 100;
 
 /// Adds the tile and, unless it is flat, those below it down to `lowest_level`.
 void add_tiles(Views& views, Allowance& allowance, const Query& map_query, Tile tile, std::uint32_t lowest_level) {
-    const HeatMap& map = views.maps().map_of(map_query);
+    const HeatMap& map = views.map_of(map_query);
     if (allowance.is_spent() || !is_on_map(map, tile)) return;
     allowance.add(map_query.renamed("tile").with("level", tile.level).with("x", tile.x).with("y", tile.y));
     // The page starts from any level at which one tile holds the whole map.
@@ -37,7 +37,7 @@ void add_map(Views& views, Allowance& allowance, const Query& query, std::uint32
     cells = std::min(cells, views.summary().profile.run.rank_count);
     allowance.once(query.with("within", cells).key(), [&] {
         for (const char* view : {"map", "axes", "scales"}) allowance.add(query.renamed(view));
-        const HeatMap& map = views.maps().map_of(query);
+        const HeatMap& map = views.map_of(query);
         allowance.charge(work_per_rank * views.summary().profile.run.rank_count);
         add_tiles(views, allowance, query, {level_within(map, coarsest_map_cells)}, level_within(map, cells));
     });
@@ -83,6 +83,12 @@ void add_main_maps(Views& views, Allowance& allowance, std::uint32_t cells) {
     add_pattern_page(views, allowance, {"patterns"}, cells);
 }
 
+void add_placement_maps(Views& views, Allowance& allowance, std::uint32_t cells) {
+    if (!views.placement().has_plan()) return;
+    allowance.add(Query{"scales"}.with("of", "placed"));
+    for (const char* stage : {"before", "after"}) add_map(views, allowance, map_query(stage), cells);
+}
+
 void add_call(Views& views, Allowance& allowance, std::uint32_t id) {
     allowance.add(Query{"call"}.with("id", id));
     allowance.add(Query{"kind"}.with("id", views.calls().calls()[id].kind));
@@ -91,7 +97,8 @@ void add_call(Views& views, Allowance& allowance, std::uint32_t id) {
 void add_call_lists(Views& views, Allowance& allowance, const Filter& filter) {
     allowance.once(filter.applied_to({"lists"}).key(), [&] {
         allowance.add(filter.applied_to({"timeline"}));
-        for (const std::string_view order : call_orders) allowance.add(filter.applied_to({"calls"}).with("order", order));
+        for (const std::string_view order : call_orders)
+            allowance.add(filter.applied_to({"calls"}).with("order", order));
         allowance.charge(4 * views.calls().calls().size());
     });
 }
@@ -138,8 +145,9 @@ void add_filters(Views& views, Allowance& allowance) {
 
 void add_zoom(Views& views, Allowance& allowance) {
     const Summary& summary = views.summary();
-    if (summary.profile.run.rank_count <= unzoomed_cells) return;
+    if (summary.profile.run.rank_count <= tile_cells) return;
     add_main_maps(views, allowance, max_ranks);
+    add_placement_maps(views, allowance, max_ranks);
     for (const Filter& filter : views.filters().offered(true)) {
         add_maps(views, allowance, filter.applied_to(map_query("sum")), max_ranks);
     }
@@ -211,15 +219,17 @@ std::string cut_lists(const Views& views, std::uint64_t pages) {
 
 std::string cut_calls(const Views& views, std::uint64_t kept) {
     const std::uint64_t longest = std::min<std::uint64_t>({kept, longest_calls_first, call_count(views)});
-    return fmt::format("Each rank's times in single calls, but for {}the first {} of {}.", longest == 0 ? "" : fmt::format("the longest {} and ", longest),
+    return fmt::format("Each rank's times in single calls, but for {}the first {} of {}.",
+                       longest == 0 ? "" : fmt::format("the longest {} and ", longest),
                        format_count(std::max<std::uint64_t>(kept - longest, 1)), format_count(call_count(views)));
 }
 
 }  // namespace
 
 void add_first_screens(Views& views, Allowance& allowance) {
-    for (const char* view : {"run", "ranks"}) allowance.add({view});
+    for (const char* view : {"run", "ranks", "placement"}) allowance.add({view});
     add_main_maps(views, allowance, tile_cells);
+    add_placement_maps(views, allowance, tile_cells);
     allowance.add(Query{"scales"}.with("of", "all"));
     if (!views.summary().host_map.hosts.empty())
         allowance.add(Query{"scales"}.with("of", "all").with("cells", "hosts"));

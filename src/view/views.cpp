@@ -15,6 +15,14 @@ CallViews& Views::calls() {
     return calls_ ? *calls_ : calls_.emplace(summary_, filters_, blocks_);
 }
 
+const PlacementViews& Views::placement() {
+    return placement_ ? *placement_ : placement_.emplace(summary_);
+}
+
+const HeatMap& Views::map_of(const Query& query) {
+    return PlacementViews::has_map(query) ? placement().map_of(query) : maps_.map_of(query);
+}
+
 void Views::write(JsonWriter& json, const Query& query) {
     const std::string& view = query.name;
     if (view == "run") {
@@ -34,12 +42,15 @@ void Views::write(JsonWriter& json, const Query& query) {
         if (view == "call") return calls().write_one(json, query);
         return view == "calls" ? calls().write_list(json, query) : calls().write_timeline(json, query);
     }
-    const std::scoped_lock lock(maps_mutex_);
-    if (view == "map") return write_map_view(json, maps_.map_of(query));
-    if (view == "axes") return write_axes_view(json, maps_.map_of(query));
-    if (view == "scales") return write_scales_view(json, maps_.distribution(query));
+    const bool is_of_placement = view == "placement" || PlacementViews::has_map(query);
+    const std::scoped_lock lock(is_of_placement ? placement_mutex_ : maps_mutex_);
+    if (view == "placement") return placement().write(json);
+    if (view == "map") return write_map_view(json, map_of(query));
+    if (view == "axes") return write_axes_view(json, map_of(query));
+    if (view == "scales")
+        return write_scales_view(json, is_of_placement ? placement().distribution() : maps_.distribution(query));
     if (view == "tile") {
-        return write_tile(json, maps_.map_of(query), {query.number("level"), query.number("x"), query.number("y")});
+        return write_tile(json, map_of(query), {query.number("level"), query.number("x"), query.number("y")});
     }
     throw Error("there is no such view");
 }

@@ -7,6 +7,7 @@
 #include "view/call_views.hpp"
 #include "view/map_views.hpp"
 #include "view/pattern_views.hpp"
+#include "view/placement_views.hpp"
 
 namespace a2ascope {
 
@@ -22,8 +23,9 @@ public:
 
     // For one thread at a time, and none that calls `answer` meanwhile.
     PatternViews& patterns() { return patterns_; }
-    MapViews& maps() { return maps_; }
+    const HeatMap& map_of(const Query& query);
     CallViews& calls();
+    const PlacementViews& placement();
 
     const Summary& summary() const { return summary_; }
     const FilterIndex& filters() const { return filters_; }
@@ -38,6 +40,8 @@ private:
     PatternViews patterns_{summary_, filters_};
     MapViews maps_{summary_, filters_};
     std::optional<CallViews> calls_;
+    std::optional<PlacementViews> placement_;
+    std::mutex placement_mutex_;
     std::mutex patterns_mutex_;
     std::mutex maps_mutex_;
     std::mutex calls_mutex_;

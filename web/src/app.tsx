@@ -8,6 +8,7 @@ import { Calls } from "./tabs/calls";
 import { Hosts } from "./tabs/hosts";
 import { Overview } from "./tabs/overview";
 import { Patterns } from "./tabs/patterns";
+import { Placement } from "./tabs/placement";
 import { Sum } from "./tabs/sum";
 import { InkContext, useTheme } from "./theme";
 
@@ -23,6 +24,7 @@ const tabs: [Tab, ...Tab[]] = [
   { name: "sum", title: "Sum", Content: Sum },
   { name: "calls", title: "Calls", Content: Calls },
   { name: "hosts", title: "Hosts and ranks", Content: Hosts },
+  { name: "placement", title: "Placement", Content: Placement },
 ];
 
 function Problems({ run, isOpen }: { run: Run; isOpen: boolean }) {

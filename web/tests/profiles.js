@@ -77,6 +77,21 @@ export const jobs = {
     ],
   }),
 
+  partnersApart: () => ({
+    ranks: 4,
+    hosts: ["north", "south"],
+    calls: [
+      {
+        count: 10,
+        cells: [
+          [0, 2, 1000],
+          [1, 3, 1000],
+          [0, 1, 8],
+        ],
+      },
+    ],
+  }),
+
   manyPatterns: () => ({
     ranks: 4,
     calls: range(23).map((index) => ({ cells: [[0, 1, 1000 + index]], count: 23 - index })),

@@ -84,4 +84,4 @@ export async function tableRows(page, name) {
   );
 }
 
-export const tabNames = ["overview", "patterns", "sum", "calls", "hosts"];
+export const tabNames = ["overview", "patterns", "sum", "calls", "hosts", "placement"];

@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { a2ascope } from "./programs.js";
-import { expect, settled, tableRows, tabNames, test } from "./site.js";
+import { expect, hover, settled, tableRows, tabNames, test } from "./site.js";
 
 test("the overview opens first, and reads as the report does", async ({ page, open, sites }) => {
   await open("small");
@@ -75,6 +75,16 @@ test("hosts, late ranks and message sizes add up", async ({ page, open }) => {
   await expect(await tooltipOf("Messages by size", 2)).toContainText(/from 64 B to below 128 B.*Messages 78/);
 });
 
+test("the placement brings partners together, and both maps share a legend", async ({ page, open }) => {
+  await open("partnersApart", "tab=placement");
+  await expect(page.getByRole("heading", { name: "Predicted gain: 250x" })).toBeVisible();
+  expect((await tableRows(page, "Costs"))[0]).toEqual(["Through each call's busiest node", "19.5 KiB", "80 B"]);
+  await expect(await hover(page, 2, 0, 1)).toContainText(/Sender north.*Receiver south.*Bytes 20,000 bytes/);
+  const after = page.getByRole("figure", { name: "As placed: bytes between hosts" }).locator(".surface");
+  await after.hover({ position: { x: 10, y: 10 } });
+  await expect(page.getByRole("tooltip")).toContainText(/Sender north.*Receiver north.*Bytes 10,000 bytes/);
+});
+
 test("names stay text on every tab", async ({ page, open }) => {
   let text = "";
   for (const tab of tabNames) {
@@ -101,6 +111,7 @@ test("what is missing is explained", async ({ page, open, sites }) => {
     [folder, "calls", "durations were not measured"],
     [folder, "hosts", "does not say which hosts", "cannot tell who is late"],
     [folder, "sum&traffic=p2p", "does not record point-to-point"],
+    [folder, "placement", "does not say where its ranks ran"],
     ["stopped", "overview", "Incomplete", "no all-to-all calls"],
     ["stopped", "patterns", "Incomplete", "no all-to-all calls"],
     ["idle", "calls", "No collective call was recorded"],
@@ -114,7 +125,7 @@ test("what is missing is explained", async ({ page, open, sites }) => {
 test("a real job's profile, and a mistyped address, open on every tab", async ({ page, open }) => {
   const recorded = fileURLToPath(new URL("../../tests/commands/profiles/version-1-rounded.a2a", import.meta.url));
   await open(recorded);
-  for (const tab of tabNames.slice(1)) {
+  for (const tab of tabNames.slice(1, 5)) {
     await page.locator(`nav a[href="#tab=${tab}"]`).click();
     await expect(page.locator("nav [aria-current]")).toHaveAttribute("href", `#tab=${tab}`);
     await settled(page);

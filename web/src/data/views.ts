@@ -167,6 +167,28 @@ export interface Ranks {
   sizes: { from_bytes: number; messages: number; bytes: number }[];
 }
 
+export type LayoutCost = Record<
+  | "bottleneck_bytes"
+  | "all_to_all_bytes"
+  | "other_collective_bytes"
+  | "point_to_point_bytes"
+  | "off_node_bytes"
+  | "cross_socket_bytes",
+  number
+>;
+
+export interface Plan extends Record<"before" | "after", LayoutCost> {
+  hosts: ({ name: string } & Record<
+    "before" | "after",
+    { sent_off_node_bytes: number; received_off_node_bytes: number }
+  >)[];
+  hurried: boolean;
+  moves_ranks: boolean;
+  gain_sentence: string;
+  saving_sentence: string;
+  caveats: string[];
+}
+
 export interface Views {
   run: Run;
   patterns: Patterns;
@@ -181,5 +203,6 @@ export interface Views {
   kind: Kind;
   counts: { rows: { send: CountSide; receive: CountSide }[] };
   ranks: Ranks;
+  placement: Plan | { failure: string };
   left_out: { sentences: string[] };
 }

@@ -72,4 +72,3 @@ export class Places {
     return span !== undefined && span.begin <= last && span.end > first;
   }
 }
-

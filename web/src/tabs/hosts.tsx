@@ -55,7 +55,7 @@ function HostTraffic({ ranks: { hosts, unplaced_bytes } }: { ranks: Ranks }) {
     );
   const column = (figure: "on_node" | "sent_off_node" | "received_off_node") => hosts.map((host) => host[figure]);
   const [onNode, sent, received] = [column("on_node"), column("sent_off_node"), column("received_off_node")];
-  
+
   const columns: Column[] = [
     { title: "Host", kind: "text", cell: (row) => run.host_names[row] },
     { title: "Ranks", kind: "text", cell: (row) => hosts[row]?.ranks },

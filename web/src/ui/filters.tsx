@@ -13,8 +13,6 @@ export function useFilter(): Parameters {
   return Object.fromEntries(new URLSearchParams(useRun().filters.simplest[key] ?? key));
 }
 
-
-
 /** The chosen filter in words, for a title: ", MPI_Alltoallv, site 3". */
 export function describeFilter(route: Route, filters: Filters): string {
   const communicator = filters.communicators.find(({ id }) => id === route.number("comm"));
