@@ -34,13 +34,13 @@ lint:
 	packaging/debian-packages build test bench lint
 	cmake --preset strict $(CMAKE_OPTIONS)
 	JOBS=$(JOBS) .ci/lint build-strict
-	cmake --build --preset strict --parallel $(JOBS)
 
 bench:
 	packaging/debian-packages build bench
 	$(call build,release,-DA2ASCOPE_BENCHMARKS=ON)
 	$(PYTHON) benchmarks/recording_speed.py $(BENCH_OPTIONS)
 	$(PYTHON) benchmarks/import_speed.py --a2ascope build/bin/a2ascope
+	cd web && npm ci --ignore-scripts --silent && node benchmarks/page_speed.mjs
 
 clean:
-	rm -rf build build-strict build-sanitize
+	rm -rf build build-strict build-sanitize web/node_modules

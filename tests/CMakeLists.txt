@@ -20,5 +20,4 @@ endfunction()
 
 add_subdirectory(unit)
 add_subdirectory(commands)
-add_subdirectory(page)
 add_subdirectory(system)

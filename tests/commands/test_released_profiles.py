@@ -33,3 +33,9 @@ def test_it_opens_whole(a2ascope, path):
         for column, total in (("duration_ns", "time_ns"), ("wait_ns", "wait_ns")):
             added = sum(int(row[column]) for row in rows if int(row["rank"]) == rank["rank"])
             assert added == pytest.approx(rank[total], rel=report["precision"])
+
+
+@pytest.mark.parametrize("path", PROFILES, ids=lambda path: path.stem)
+def test_its_page_leaves_nothing_out(a2ascope, path):
+    assert a2ascope("html", path, "-o", "page.html").stderr == ""
+    assert Path("page.html").read_text().startswith("<!doctype html>")

@@ -1,0 +1,116 @@
+#include "view/views.hpp"
+
+#include <gtest/gtest.h>
+
+#include <bit>
+#include <nlohmann/json.hpp>
+
+#include "analysis/random_calls.hpp"
+#include "view/archive.hpp"
+
+namespace a2ascope {
+namespace {
+
+using nlohmann::json;
+
+struct ViewedJob {
+    explicit ViewedJob(const Profile& profile) : summary(profile) {}
+
+    json ask(const Query& query) { return json::parse(views.answer(query)); }
+
+    Summary summary;
+    Views views{summary, [](const auto&) {}, "job"};
+};
+
+TEST(RanksView, AgreesWithADenseSum) {
+    EXPECT_TRUE(rc::check([] {
+        const std::uint32_t size = pick(1, 9);
+        const std::vector<CallsToAdd> all = random_calls(size);
+        ProfileBuilder job(size);
+        for (RankInfo& rank : job.profile.ranks) rank.host = std::string(pick(0, 3), 'n');
+        std::map<std::uint64_t, std::uint64_t> messages_by_class;
+        for (const CallsToAdd& calls : all) {
+            job.add(calls);
+            for (const auto& row : calls.bytes) {
+                for (const std::uint64_t bytes : row) messages_by_class[std::bit_floor(bytes)] += calls.calls;
+            }
+        }
+        const Dense sum = dense_sum(size, all);
+        const json view = ViewedJob(job.profile).ask({"ranks"});
+
+        for (Rank rank = 0; rank < size; ++rank) {
+            const std::string& host = job.profile.ranks[rank].host;
+            std::map<std::string, std::uint64_t> expected;
+            for (Rank peer = 0; peer < size; ++peer) {
+                const bool is_local = !host.empty() && host == job.profile.ranks[peer].host;
+                expected["sent"] += sum[rank][peer];
+                expected["received"] += sum[peer][rank];
+                expected["sent_on_node"] += is_local ? sum[rank][peer] : 0;
+                expected["received_on_node"] += is_local ? sum[peer][rank] : 0;
+            }
+            for (const auto& entry : expected) RC_ASSERT(view[entry.first][rank].get<std::uint64_t>() == entry.second);
+        }
+        messages_by_class.erase(0);
+        std::map<std::uint64_t, std::uint64_t> shown;
+        for (const json& size_class : view["sizes"]) {
+            if (size_class["messages"] != 0) shown[size_class["from_bytes"]] = size_class["messages"];
+        }
+        RC_ASSERT(shown == messages_by_class);
+    }));
+}
+
+TEST(TileView, HoldsTheLargestPairOfEachCellAtEveryLevel) {
+    constexpr std::uint32_t size = 300;
+    Dense bytes = filled(size, 0);
+    for (std::uint32_t sender = 0; sender < size; ++sender) {
+        for (std::uint32_t receiver = 0; receiver < size; ++receiver) {
+            const bool is_flat_corner = sender >= 256 && receiver >= 256;
+            bytes[sender][receiver] = is_flat_corner ? 7 : (sender * 31 + receiver * receiver) % 97 / 90 * (sender + 1);
+        }
+    }
+    ProfileBuilder job(size);
+    job.add({.bytes = bytes});
+    ViewedJob viewed(job.profile);
+    const Query tile = Query{"tile"}.with("of", 1);
+    EXPECT_EQ(viewed.ask(tile.with("x", 1).with("y", 1)), json({{"flat", 7}}));
+
+    for (const auto& [level, x, y] : {std::array{0U, 0U, 1U}, {0U, 1U, 0U}, {1U, 0U, 0U}, {3U, 0U, 0U}}) {
+        const json view = viewed.ask(tile.with("level", level).with("x", x).with("y", y));
+        const std::size_t cells = view["cells"];
+        std::vector<std::uint64_t> expected(cells * cells);
+        for (std::uint32_t sender = 256 * x; sender < std::min(size, (256 * (x + 1)) << level); ++sender) {
+            for (std::uint32_t receiver = 256 * y; receiver < std::min(size, (256 * (y + 1)) << level); ++receiver) {
+                std::uint64_t& cell = expected[((sender >> level) % 256) * cells + (receiver >> level) % 256];
+                cell = std::max(cell, bytes[sender][receiver]);
+            }
+        }
+        const std::vector<std::uint64_t> runs = view["runs"];
+        std::vector<std::uint64_t> shown;
+        for (std::size_t run = 0; run < runs.size(); run += 2) shown.insert(shown.end(), runs[run + 1], runs[run]);
+        EXPECT_EQ(shown, expected) << "level " << level;
+    }
+}
+
+TEST(CountsView, ShowsWhatAReceiverExpectedWhenThatDiffers) {
+    ProfileBuilder job(2);
+    job.add({.bytes = {{0, 8}, {0, 0}}, .expected = {{0, 24}, {0, 0}}});
+    const json rows = ViewedJob(job.profile).ask({"counts"})["rows"];
+    EXPECT_EQ(rows[0]["send"]["runs"], json({{1, 2, 8}}));
+    EXPECT_EQ(rows[1]["receive"]["runs"], json({{0, 1, 24}}));
+}
+
+TEST(Archive, ForgetsAChunkThatDoesNotFit) {
+    Archive archive;
+    archive.add("first", "{}");
+    ASSERT_TRUE(archive.seal(1000));
+    const std::string sealed = archive.text();
+    archive.add("second", "[]");
+    archive.mark("done");
+    EXPECT_FALSE(archive.seal(sealed.size() + 1));
+    EXPECT_EQ(archive.text(), sealed);
+    EXPECT_TRUE(archive.has("first"));
+    EXPECT_FALSE(archive.has("second") || archive.has("done"));
+}
+
+}  // namespace
+}  // namespace a2ascope
