@@ -26,7 +26,9 @@ const costNames: [keyof LayoutCost, string][] = [
 
 function Gain({ plan }: { plan: Plan }) {
   const run = useRun();
-  const costs = costNames.filter(([figure], row) => row === 0 || plan.before[figure] + plan.after[figure] > 0);
+  const both = (figure: keyof LayoutCost) => plan.before[figure] + plan.after[figure];
+  const isAllToAllAlone = both("all_to_all_bytes") === both("bottleneck_bytes");
+  const costs = costNames.filter(([figure], row) => row === 0 || (both(figure) > 0 && !(row === 1 && isAllToAllAlone)));
   const columns: Column[] = [
     { title: "Bytes", kind: "text", cell: (row) => costs[row]?.[1] },
     ...stages.map(([stage, title]) => ({
