@@ -56,7 +56,7 @@ TEST(Table, NamesTheLineAndTheCause) {
 Table random_table() {
     const auto range = [] {
         const auto first = *rc::gen::inRange<std::uint64_t>(0, 12);
-        return Range{first, *rc::gen::element<std::uint64_t>(first, first + 1, first + 7, UINT64_MAX)};
+        return Range{first, *rc::gen::element(first, first + 1, first + 7, UINT64_MAX)};
     };
     Table table(*rc::gen::inRange<std::size_t>(0, 30));
     for (TableLine& line : table) {
