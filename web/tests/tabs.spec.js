@@ -77,7 +77,7 @@ test("hosts, late ranks and message sizes add up", async ({ page, open }) => {
 
 test("the placement brings partners together, and both maps share a legend", async ({ page, open }) => {
   await open("partnersApart", "tab=placement");
-  await expect(page.getByRole("heading", { name: "Predicted gain: 250x" })).toBeVisible();
+  await expect(page.getByRole("heading", { name: "Predicted gain: 250.0x" })).toBeVisible();
   expect((await tableRows(page, "Costs"))[0]).toEqual(["Through each call's busiest node", "19.5 KiB", "80 B"]);
   await expect(await hover(page, 2, 0, 1)).toContainText(/Sender north.*Receiver south.*Bytes 20,000 bytes/);
   const after = page.getByRole("figure", { name: "As placed: bytes between hosts" }).locator(".surface");
