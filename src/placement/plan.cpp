@@ -15,6 +15,7 @@ Binding wanted_binding(const std::optional<Binding>& recorded, Allocation::Sourc
     Binding binding = recorded.value_or(Binding{source == Allocation::Source::host_file ? BindTo::core : BindTo::none});
     if (binding.level == BindTo::none && choice.sockets.value_or(1) > 1) binding.level = BindTo::socket;
     if (choice.cores_per_rank) binding = {BindTo::core, *choice.cores_per_rank, binding.threads_per_core};
+    if (choice.sockets) binding = {binding.level, binding.cores_per_rank, binding.threads_per_core};
     binding.level = choice.level.value_or(binding.level);
     return binding;
 }

@@ -43,6 +43,25 @@ bool has_second_threads(const std::vector<CpuList>& masks) {
     });
 }
 
+/// If the CPUs used on each socket follow each other from a multiple of some number, that number.
+std::optional<std::uint32_t> socket_stride(const Profile& profile, const Host& host,
+                                           const std::vector<CpuList>& masks) {
+    std::map<std::int32_t, CpuList> cpus_of_socket;
+    for (std::size_t index = 0; index < masks.size(); ++index) {
+        CpuList& cpus = cpus_of_socket[profile.ranks[host.ranks[index]].socket];
+        cpus.insert(cpus.end(), masks[index].begin(), masks[index].end());
+    }
+    const std::uint32_t stride =
+        cpus_of_socket.size() == 1 ? 0 : std::ranges::min(std::next(cpus_of_socket.begin())->second);
+    std::uint32_t start = 0;
+    for (const auto& [socket, cpus] : cpus_of_socket) {
+        const auto [first, last] = std::ranges::minmax(cpus);
+        if (first != start || last + 1 != start + cpus.size()) return std::nullopt;
+        start += stride;
+    }
+    return stride;
+}
+
 }  // namespace
 
 std::optional<Binding> recorded_binding(const Profile& profile, const HostMap& map) {
@@ -55,15 +74,24 @@ std::optional<Binding> recorded_binding(const Profile& profile, const HostMap& m
         const std::vector<CpuList> others = exclusive_cpus(profile, host);
         return !others.empty() && others.front().size() == masks.front().size();
     };
+    const bool has_sockets = ranks_by_socket(profile, fullest).size() > 1;
+    const Binding without_cores{has_sockets ? BindTo::socket : BindTo::none};
     // A rank that is alone on its host has all cores to itself without being bound.
     if (masks.empty() || (masks.size() == 1 && masks.front().size() > 1) ||
         !std::all_of(map.hosts.begin(), map.hosts.end(), is_alike)) {
-        return Binding{ranks_by_socket(profile, fullest).size() > 1 ? BindTo::socket : BindTo::none};
+        return without_cores;
     }
     const auto cpus = static_cast<std::uint32_t>(masks.front().size());
     if (has_second_threads(masks)) return Binding{BindTo::core, cpus / 2, 2};
-    // mpirun gives a rank every thread of its cores, wherever they are numbered. A batch system may leave some out.
-    return Binding{BindTo::core, cpus, 1, profile.run.job_id.empty()};
+
+    // These CPUs may be cores, or threads that are numbered side by side. As threads they exist either way, but would
+    // share cores if each core had one more that a batch system or a binding to single threads left out.
+    const std::optional<std::uint32_t> stride = socket_stride(profile, fullest, masks);
+    if (stride && profile.run.job_id.empty() && (cpus > 1 || !has_sockets)) {
+        return Binding{BindTo::core, cpus, 1, true, *stride};
+    }
+    // The threads of a rank need its cores to themselves. A single one does as well on a socket.
+    return cpus > 1 ? Binding{BindTo::core, cpus} : without_cores;
 }
 
 std::vector<std::uint32_t> ranks_by_socket(const Profile& profile, const Host& host) {

@@ -16,6 +16,8 @@ struct Binding {
     std::uint32_t threads_per_core = 1;
     /// What were counted as cores may be hardware threads, and must be named as those to be sure that they exist.
     bool counts_threads = false;
+    /// With `counts_threads`: launchers number threads through the node, and each socket starts this much later.
+    std::uint32_t threads_per_socket = 0;
 
     std::uint32_t cpus_per_rank() const { return cores_per_rank * threads_per_core; }
 };

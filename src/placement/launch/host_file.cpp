@@ -3,14 +3,16 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
+#include <cerrno>
+#include <cstring>
 #include <fstream>
 #include <unordered_map>
 
 #include "analysis/text.hpp"
+#include "model/error.hpp"
 #include "model/run_info.hpp"
 #include "placement/launch/allocation.hpp"
 #include "placement/launch/host_names.hpp"
-#include "store/file.hpp"
 
 namespace a2ascope {
 namespace {
@@ -132,7 +134,7 @@ Allocation read_host_file(const std::filesystem::path& path) {
         text.append(chunk.data(), static_cast<std::size_t>(file.gcount()));
     }
     if (file) throw Error(printable(path.string()) + " is larger than a host file may be, 64 MiB");
-    if (!file.eof()) throw_file_error("read", path);
+    if (!file.eof()) throw Error(fmt::format("cannot read {}: {}", printable(path.string()), std::strerror(errno)));
     return parse_host_file(text, path.string());
 }
 

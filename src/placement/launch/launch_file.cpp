@@ -15,6 +15,8 @@ namespace {
 
 /// MPICH's launcher tells the ranks of each other's nodes in one PMI value, and from 4.1 crashes on a longer one.
 constexpr std::size_t longest_rank_map = 1000;
+/// Linux refuses to start a program with one of 128 KiB.
+constexpr std::size_t longest_argument = 131'000;
 
 /// Ranks that follow each other on one node.
 struct Stretch {
@@ -125,9 +127,11 @@ public:
         for (const auto& [node, count] : used_) {
             for (std::uint32_t index = 1; index <= count; ++index) {
                 launch_.contents += fmt::format("{}{}", *rank++, index < count ? ',' : '\n');
+                if (index == 1 || !is_even) hosts += (hosts.empty() ? "" : ",") + name_of(node);
             }
-            hosts += fmt::format("{}{}", hosts.empty() ? "" : ",", name_of(node));
-            if (!is_even) hosts += fmt::format("*{}", count);
+        }
+        if (hosts.size() > longest_argument) {
+            throw Error("srun's list of these nodes is too long for a command line; use --launcher slurm");
         }
         const std::string distribution =
             is_even ? fmt::format("--ntasks-per-node={} --distribution=block:block", used_.front().ranks)
@@ -189,9 +193,13 @@ private:
 
     std::string slot_of(const Node& node, Seat seat) const {
         if (binding_.level == BindTo::socket) return fmt::format(" slot={}:*", seat.socket);
-        const std::uint64_t first = std::uint64_t{seat.index} * binding_.cores_per_rank;
-        return fmt::format(" slot={}{}{}", node.socket_slots.size() > 1 ? fmt::format("{}:", seat.socket) : "", first,
-                           binding_.cores_per_rank > 1 ? fmt::format("-{}", first + binding_.cores_per_rank - 1) : "");
+        const std::uint64_t first = std::uint64_t{seat.socket} * binding_.threads_per_socket +
+                                    std::uint64_t{seat.index} * binding_.cores_per_rank;
+        std::string slot = " slot=";
+        if (node.socket_slots.size() > 1 && !binding_.counts_threads) slot += fmt::format("{}:", seat.socket);
+        slot += std::to_string(first);
+        if (binding_.cores_per_rank > 1) slot += fmt::format("-{}", first + binding_.cores_per_rank - 1);
+        return slot;
     }
 
     void write_rank_file(std::string_view unbound_slot) {

@@ -16,6 +16,7 @@ void write_layout_cost(JsonWriter& json, std::string_view key, const LayoutCost&
         json.member("all_to_all_bytes", cost.all_to_all_bytes);
         json.member("other_collective_bytes", cost.other_collective_bytes);
         json.member("point_to_point_bytes", cost.point_to_point_bytes);
+        json.member("side_by_side_bytes", cost.side_by_side_bytes);
         json.member("off_node_bytes", cost.off_node_bytes);
         json.member("cross_socket_bytes", cost.cross_socket_bytes);
     });

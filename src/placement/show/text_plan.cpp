@@ -28,6 +28,10 @@ void add_cost_table(Page& page, const PlacementPlan& plan, bool sets_sockets) {
         add("  in other collectives", &LayoutCost::other_collective_bytes);
         add("  point to point", &LayoutCost::point_to_point_bytes);
     }
+    if (plan.before.cost.side_by_side_bytes != plan.before.cost.bottleneck_bytes ||
+        plan.after.cost.side_by_side_bytes != plan.after.cost.bottleneck_bytes) {
+        add("The same, if communicators work side by side", &LayoutCost::side_by_side_bytes);
+    }
     add("Between nodes", &LayoutCost::off_node_bytes);
     if (sets_sockets && is_present(&LayoutCost::cross_socket_bytes)) {
         add("Between the sockets of a node", &LayoutCost::cross_socket_bytes);
@@ -101,7 +105,7 @@ std::string gain_sentence(const PlacementPlan& plan) {
         return fmt::format("Predicted gain: {}x, where the busiest node's link sets the pace.", format_factor(*gain));
     }
     if (*gain > 0.995) return "Predicted gain: none at the busiest node, but traffic is more even or more local.";
-    return fmt::format("Predicted loss: the totals are more even, but the busiest nodes carry {}x as much.",
+    return fmt::format("For this objective, the busiest node of each call carries {}x as much.",
                        format_factor(ratio(plan.after.cost.bottleneck_bytes, plan.before.cost.bottleneck_bytes)));
 }
 
