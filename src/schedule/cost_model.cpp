@@ -10,14 +10,14 @@ constexpr double ns_per_s = 1e9;
 constexpr std::uint32_t every_radix_up_to = 64;
 
 /// How many ranks of a full node send to another node in a step.
-std::uint32_t off_node_senders(const Schedule& schedule, Step step, NodeLayout layout) {
+std::uint32_t off_node_senders(const Schedule& schedule, ScheduleStep step, NodeLayout layout) {
     const std::uint32_t here = layout.on_fullest_node();
     const std::uint32_t distance = step.distance();
     if (schedule.swaps() && std::has_single_bit(here)) return distance >= here ? here : 0;
     return std::min({here, layout.ranks - here, distance, layout.ranks - distance});
 }
 
-void add_message(RoundLoad& load, const Schedule& schedule, Step step, NodeLayout layout, double bytes) {
+void add_message(RoundLoad& load, const Schedule& schedule, ScheduleStep step, NodeLayout layout, double bytes) {
     load.messages += 1;
     load.rank_bytes += bytes;
     load.link_bytes += bytes * off_node_senders(schedule, step, layout);
@@ -34,10 +34,12 @@ Prediction Workload::predict(const Machine& machine, double scale) const {
     Prediction time;
     for (const auto& [round, count] : rounds_) {
         const double bytes_to_ns = count * ns_per_s * (round.is_of_sizes ? 1 : scale);
-        time.latency_ns += count * (round.spans_nodes ? machine.latency_ns : machine.node_latency_ns);
-        time.overhead_ns += count * round.messages * machine.overhead_ns;
+
         time.transfer_ns += bytes_to_ns * std::max(round.link_bytes / machine.link_bytes_per_s,
                                                    round.rank_bytes / machine.copy_bytes_per_s);
+        if (round.is_of_sizes) continue;
+        time.latency_ns += count * (round.spans_nodes ? machine.latency_ns : machine.node_latency_ns);
+        time.overhead_ns += count * round.messages * machine.overhead_ns;
         time.copy_ns += bytes_to_ns * round.copied_bytes / machine.copy_bytes_per_s;
     }
     return time;
@@ -52,7 +54,7 @@ Workload uniform_workload(Algorithm algorithm, NodeLayout layout, Sizes sizes) {
     Workload workload;
     for (std::uint32_t round = 0; round < schedule.rounds(); ++round) {
         RoundLoad load{.spans_nodes = layout.nodes() > 1};
-        schedule.for_each_step(round, [&](Step step) {
+        schedule.for_each_step(round, [&](ScheduleStep step) {
             const double blocks = schedule.blocks(step);
             add_message(load, schedule, step, layout, blocks);
             if (blocks > 1) load.copied_bytes += 2 * blocks;
@@ -66,8 +68,8 @@ Workload uniform_workload(Algorithm algorithm, NodeLayout layout, Sizes sizes) {
 void add_size_rounds(Workload& workload, const Schedule& schedule, NodeLayout layout) {
     if (schedule.temporary_slots() == 0) return;
     for (std::uint32_t round = 0; round < schedule.rounds(); ++round) {
-        RoundLoad load{.spans_nodes = layout.nodes() > 1, .is_of_sizes = true};
-        schedule.for_each_step(round, [&](Step step) {
+        RoundLoad load{.is_of_sizes = true};
+        schedule.for_each_step(round, [&](ScheduleStep step) {
             const double blocks = schedule.blocks(step);
             if (schedule.sends_sizes(step)) add_message(load, schedule, step, layout, blocks * size_field_bytes);
         });
@@ -79,10 +81,9 @@ Workload shared_workload(NodeLayout layout, double most_sent_bytes, double link_
     Workload workload;
     workload.add({.copied_bytes = most_sent_bytes});
     if (layout.nodes() > 1) {
-        // A node's ranks share out its messages.
-        const double others = layout.nodes() - 1;
-        const double messages = std::ceil(others / layout.on_fullest_node());
-        workload.add({messages, link_bytes * messages / others, link_bytes, 0, true});
+        // A node's ranks share the work of gathering and sending its messages.
+        const double here = layout.on_fullest_node();
+        workload.add({std::ceil((layout.nodes() - 1) / here), link_bytes / here, link_bytes, link_bytes / here, true});
     }
     workload.add({.copied_bytes = most_received_bytes});
     return workload;

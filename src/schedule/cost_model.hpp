@@ -23,7 +23,7 @@ struct RoundLoad {
     double link_bytes = 0;    ///< That leave a node, or enter it.
     double copied_bytes = 0;  ///< That a rank packs and unpacks.
     bool spans_nodes = false;
-    bool is_of_sizes = false;  ///< It carries the sizes of blocks, and so does not grow with them.
+    bool is_of_sizes = false;  ///< Only the sizes at the head of another round's messages, which do not grow.
 
     friend bool operator==(const RoundLoad&, const RoundLoad&) = default;
 };
@@ -67,12 +67,12 @@ struct NodeLayout {
 enum class Sizes : std::uint8_t { known_to_all, sent_ahead };
 
 /// Of a block's size, in the two-phase form.
-inline constexpr std::uint32_t size_field_bytes = 8;
+inline constexpr std::uint32_t size_field_bytes = 4;
 
 /// For blocks of one byte. `algorithm` is any but `auto`.
 Workload uniform_workload(Algorithm algorithm, NodeLayout layout, Sizes sizes);
 
-/// Adds the rounds in which the two-phase form sends sizes.
+/// Adds the sizes that the two-phase form sends.
 void add_size_rounds(Workload& workload, const Schedule& schedule, NodeLayout layout);
 
 /// The rounds of `shared`: into a node's shared memory, one message for each pair of nodes, and out again.

@@ -87,7 +87,7 @@ Workload PatternCost::of_messages(const Schedule& schedule, const BySlot& slots)
     Tally copied_bytes(layout_.ranks);
     Workload workload;
     for (std::uint32_t round = 0; round < schedule.rounds(); ++round) {
-        schedule.for_each_step(round, [&](Step step) {
+        schedule.for_each_step(round, [&](ScheduleStep step) {
             const bool is_packed = schedule.blocks(step) > 1;
             schedule.for_each_move(step, 0, [&](const Move& move) {
                 const std::uint32_t travelled = move.slot % step.weight;

@@ -21,7 +21,7 @@ Schedule::Schedule(Algorithm algorithm, std::uint32_t ranks)
     }
 }
 
-std::uint32_t Schedule::blocks(Step step) const {
+std::uint32_t Schedule::blocks(ScheduleStep step) const {
     const std::uint64_t period = std::uint64_t{step.weight} * radix_;
     const std::uint64_t from_first = ranks_ - step.distance();
     return static_cast<std::uint32_t>(from_first / period * step.weight +

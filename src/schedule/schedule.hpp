@@ -25,7 +25,7 @@ struct Move {
 };
 
 /// Every rank sends one message and receives one.
-struct Step {
+struct ScheduleStep {
     std::uint32_t index;   ///< From 0, over all rounds.
     std::uint32_t round;   ///< With a radix, also the position of the digit that picks the blocks.
     std::uint32_t digit;   ///< The value of that digit.
@@ -34,6 +34,10 @@ struct Step {
     /// How far the step carries its blocks; also the first slot that it moves.
     constexpr std::uint32_t distance() const { return digit * weight; }
 };
+
+namespace exchange {
+using Step = ScheduleStep;  // The executor knows no other kind.
+}
 
 /// Which blocks go where in which step of a message-passing all-to-all. It is arithmetic alone: making one allocates
 /// nothing, and reading it costs in proportion to what the rank moves.
@@ -74,32 +78,35 @@ public:
     std::uint32_t first_step(std::uint32_t round) const {
         return one_by_one() ? round : std::min(steps_, round * (radix_ - 1));
     }
-    Step step(std::uint32_t index) const {
+    ScheduleStep step(std::uint32_t index) const {
         if (digits_ == 1) return {index, one_by_one() ? index : 0, index + 1, 1};
         const std::uint32_t round = index / (radix_ - 1);
         return {index, round, index % (radix_ - 1) + 1, weights_[round]};
     }
-    /// Calls `visit(Step)` for each step of a round.
+    /// Calls `visit(ScheduleStep)` for each step of a round.
     template <class Visit>
     void for_each_step(std::uint32_t round, Visit&& visit) const {
         const std::uint32_t end = first_step(round + 1);
         if (first_step(round) == end) return;
-        for (Step next = step(first_step(round)); next.index < end; ++next.index, ++next.digit) visit(Step{next});
+        for (ScheduleStep next = step(first_step(round)); next.index < end; ++next.index, ++next.digit)
+            visit(ScheduleStep{next});
     }
 
-    std::uint32_t send_peer(Step step, std::uint32_t rank) const { return send_index(rank, step.distance()); }
-    std::uint32_t receive_peer(Step step, std::uint32_t rank) const { return receive_index(rank, step.distance()); }
+    std::uint32_t send_peer(ScheduleStep step, std::uint32_t rank) const { return send_index(rank, step.distance()); }
+    std::uint32_t receive_peer(ScheduleStep step, std::uint32_t rank) const {
+        return receive_index(rank, step.distance());
+    }
     /// How many blocks the step's message has.
-    std::uint32_t blocks(Step step) const;
+    std::uint32_t blocks(ScheduleStep step) const;
     /// How many of them reach their destination. These come first in the message.
-    std::uint32_t delivered(Step step) const { return std::min(step.weight, ranks_ - step.distance()); }
+    std::uint32_t delivered(ScheduleStep step) const { return std::min(step.weight, ranks_ - step.distance()); }
     /// The two-phase form, for blocks of uneven size: whether the step's sizes go ahead of its data. A rank knows the
     /// size of what is meant for it, so a step that delivers all its blocks needs none.
-    bool sends_sizes(Step step) const { return step.distance() + std::uint64_t{step.weight} * radix_ < ranks_; }
+    bool sends_sizes(ScheduleStep step) const { return step.distance() + std::uint64_t{step.weight} * radix_ < ranks_; }
 
     /// Calls `visit(Move)` for each block of a step's messages, in their order, which is by rising slot.
     template <class Visit>
-    void for_each_move(Step step, std::uint32_t rank, Visit&& visit) const {
+    void for_each_move(ScheduleStep step, std::uint32_t rank, Visit&& visit) const {
         const std::uint64_t period = std::uint64_t{step.weight} * radix_;
         for (std::uint64_t run = step.distance(); run < ranks_; run += period) {
             const auto first = static_cast<std::uint32_t>(run);
@@ -129,11 +136,12 @@ public:
         return receive_index(destination, origin);
     }
     /// The origin of the block that `rank` sends from `slot` in `step`.
-    std::uint32_t origin(Step step, std::uint32_t rank, std::uint32_t slot) const {
+    std::uint32_t origin(ScheduleStep step, std::uint32_t rank, std::uint32_t slot) const {
         return receive_index(rank, slot % step.weight);
     }
 
-    /// Calls `visit(Step, sender)` for each step that carries the block from `origin` to `destination`, in order.
+    /// Calls `visit(ScheduleStep, sender)` for each step that carries the block from `origin` to `destination`, in
+    /// order.
     template <class Visit>
     void for_each_hop(std::uint32_t origin, std::uint32_t destination, Visit&& visit) const {
         std::uint32_t holder = origin;
@@ -142,7 +150,7 @@ public:
             const std::uint32_t digit = rest % radix_;
             if (digit == 0) continue;
             const std::uint32_t index = position * (radix_ - 1) + digit - 1;
-            const Step hop{index, one_by_one() ? index : position, digit, weights_[position]};
+            const ScheduleStep hop{index, one_by_one() ? index : position, digit, weights_[position]};
             visit(hop, holder);
             holder = send_peer(hop, holder);
         }

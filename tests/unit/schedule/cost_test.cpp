@@ -33,14 +33,14 @@ TEST(CostModel, AddsLatencyOverheadTransferAndCopies) {
     EXPECT_DOUBLE_EQ(uniform_ns("pairwise", {8, 1}, 100), 7 * (1000 + 10 + 100));
     EXPECT_DOUBLE_EQ(uniform_ns("bruck", {8, 1}, 100), 3 * (1000 + 10 + 400 + 2 * 200));
     // The last step delivers all its blocks, and so sends no sizes.
-    EXPECT_DOUBLE_EQ(uniform_ns("bruck", {8, 1}, 100, Sizes::sent_ahead), 3 * 1810 + 2 * (1000 + 10 + 4 * 8));
+    EXPECT_DOUBLE_EQ(uniform_ns("bruck", {8, 1}, 100, Sizes::sent_ahead), 3 * 1810 + 2 * 4 * 4);
     EXPECT_DOUBLE_EQ(uniform_ns("bruck", {1, 1}, 100), 0);
 }
 
 TEST(CostModel, SharesALinkAmongTheRanksOfANode) {
     EXPECT_DOUBLE_EQ(uniform_ns("spread-out", {8, 4}, 100), 1000 + 70 + 16 * 100);
     EXPECT_DOUBLE_EQ(uniform_ns("spread-out", {8, 8}, 100), 100 + 70 + 350);
-    EXPECT_DOUBLE_EQ(uniform_ns("shared", {8, 4}, 100), 2 * (100 + 350) + 1000 + 10 + 16 * 100);
+    EXPECT_DOUBLE_EQ(uniform_ns("shared", {8, 4}, 100), 2 * (100 + 350) + 200 + 1000 + 10 + 16 * 100);
     EXPECT_DOUBLE_EQ(uniform_ns("shared", {8, 8}, 100), 2 * (100 + 350));
 }
 

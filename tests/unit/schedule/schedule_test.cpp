@@ -39,7 +39,7 @@ std::string fault_of(const Schedule& schedule) {
         // A round's sends all start before any of its messages arrives.
         for (const bool sending : {true, false}) {
             std::uint32_t offset = 0;
-            schedule.for_each_step(round, [&](Step step) {
+            schedule.for_each_step(round, [&](ScheduleStep step) {
                 for (std::uint32_t rank = 0; rank < ranks; ++rank) {
                     const std::uint32_t peer = sending ? schedule.send_peer(step, rank) : rank;
                     if (sending && schedule.receive_peer(step, peer) != rank) fault = "peers disagree";
@@ -111,15 +111,16 @@ TEST(Schedule, DescribesItsStepsAsTheyMove) {
             const Schedule schedule(algorithm, ranks);
             const std::uint32_t rank = ranks / 3;
             for (std::uint32_t index = 0; index < schedule.steps(); ++index) {
-                const Step step = schedule.step(index);
+                const ScheduleStep step = schedule.step(index);
                 std::uint32_t moved = 0;
                 schedule.for_each_move(step, rank, [&](const Move& move) {
                     EXPECT_EQ(move.to.buffer == Buffer::receive, moved++ < schedule.delivered(step));
                     const std::uint32_t origin = schedule.origin(step, rank, move.slot);
                     int hops_here = 0;
-                    schedule.for_each_hop(origin, schedule.send_index(origin, move.slot), [&](Step hop, auto sender) {
-                        hops_here += hop.index == index && hop.round == step.round && sender == rank ? 1 : 0;
-                    });
+                    schedule.for_each_hop(
+                        origin, schedule.send_index(origin, move.slot), [&](ScheduleStep hop, auto sender) {
+                            hops_here += hop.index == index && hop.round == step.round && sender == rank ? 1 : 0;
+                        });
                     EXPECT_EQ(hops_here, 1);
                 });
                 ASSERT_EQ(moved, schedule.blocks(step));
