@@ -36,7 +36,7 @@ def main() -> None:
     for library in LAUNCHERS:
         for block_bytes in CALLS_BY_BYTES:
             runs = [times_ns(arguments.build, library, block_bytes) for _ in range(arguments.runs)]
-            bench, fresh, plain = map(statistics.median, zip(*runs))
+            bench, fresh, plain = (float(statistics.median(column)) for column in zip(*runs))
             print(f"{library:8}{block_bytes:10}{bench:12.0f}{bench / fresh:14.2f}{bench / plain:14.2f}")
 
 

@@ -4,6 +4,7 @@
 #include <array>
 #include <csignal>
 #include <queue>
+#include <tuple>
 
 #include "analysis/selection.hpp"
 #include "measure/together.hpp"
@@ -74,7 +75,9 @@ struct Turn {
     std::size_t trial;
     std::uint64_t calls_done;
 
-    friend auto operator<=>(const Turn&, const Turn&) = default;
+    bool operator>(const Turn& other) const {
+        return std::tie(share_done, trial) > std::tie(other.share_done, other.trial);
+    }
 };
 
 }  // namespace

@@ -39,7 +39,8 @@ std::optional<std::size_t> first_wrong_byte(std::span<const char> block, BlockId
         const std::span piece = block.subspan(done, std::min(expected.size(), block.size() - done));
         word = fill_words({expected.data(), piece.size()}, word);
         if (std::memcmp(piece.data(), expected.data(), piece.size()) == 0) continue;
-        return std::mismatch(piece.begin(), piece.end(), expected.begin()).first - piece.begin() + done;
+        const auto wrong = std::mismatch(piece.begin(), piece.end(), expected.begin()).first;
+        return done + static_cast<std::size_t>(wrong - piece.begin());
     }
     return std::nullopt;
 }
