@@ -21,8 +21,8 @@ TEST_F(MatrixMarketFile, GivesTheSameMatrixHoweverItIsWritten) {
              "%%MatrixMarket matrix coordinate real general\n%\n2 2 3\n2 2 3.0\n1 1 0\n1 2 1.048576000000000e+06\n",
              "%%MatrixMarket\u00a0matrix array real general\n2\u00a02\n0\n0\n1.048576E6\n3\n",
              "%%MatrixMarket matrix coordinate unsigned-integer general\n2 2 3\n1 2 1048570\n2 2 3\n1 2 6\n",
-             "\xef\xbb\xbf\r\n%%matrixmarket MATRIX Coordinate Integer General \r\n\r\n 2\t2  2\r\n% a note\r\n"
-             "1 2 +1048576 % halo\r\n2 2 3",
+             ("\xef\xbb\xbf\r\n%%matrixmarket MATRIX Coordinate Integer General \r\n\r\n 2\t2  2\r\n% a note\r\n"
+              "1 2 +1048576 % halo\r\n2 2 3"),
          }) {
         EXPECT_EQ(parsed(text), (Dense{{0, 1'048'576}, {0, 3}})) << text;
     }
