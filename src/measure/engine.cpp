@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <csignal>
 #include <queue>
 #include <tuple>
 
 #include "analysis/selection.hpp"
+#include "measure/statistics.hpp"
 #include "measure/together.hpp"
 
 namespace a2ascope {
@@ -15,6 +17,7 @@ namespace {
 using Clock = std::chrono::steady_clock;
 
 constexpr double warm_up_share_of_budget = 0.25;
+constexpr std::uint64_t largest_batch = 10'000;
 
 volatile std::sig_atomic_t caught_signal = 0;
 
@@ -27,18 +30,25 @@ std::uint64_t nanoseconds_since(Clock::time_point start) {
     return static_cast<std::uint64_t>(std::chrono::nanoseconds(Clock::now() - start).count());
 }
 
-/// Makes single calls, after each of which all ranks know the same about time and signals.
+/// Of one call.
+struct CallTime {
+    std::uint64_t slowest_ns;
+    std::uint64_t own_ns;
+};
+
+/// Makes batches of calls, after each of which all ranks know the same about time and signals.
 class Stopwatch {
 public:
     Stopwatch(World& world, const EngineOptions& options) : world_(world), options_(options) {}
 
-    std::uint64_t time_call(Candidate& candidate, bool is_recorded) {
+    CallTime time_batch(Candidate& candidate, std::uint64_t calls, bool is_recorded) {
         candidate.prepare();
         world_.barrier();
+        candidate.line_up();
         world_.set_recording(is_recorded);
         const Clock::time_point start = Clock::now();
-        candidate.run();
-        const std::uint64_t time_ns = nanoseconds_since(start);
+        for (std::uint64_t call = 0; call < calls; ++call) candidate.run();
+        const std::uint64_t time_ns = (nanoseconds_since(start) + calls / 2) / calls;
         world_.set_recording(false);
 
         // This also keeps quick ranks from checking their data while slow ones still need the memory bus.
@@ -47,7 +57,7 @@ public:
         elapsed_ = std::chrono::nanoseconds(values[1]);
         signal_ = static_cast<int>(values[2]);
         together(world_, [&] { candidate.check(); });
-        return values[0];
+        return {values[0], time_ns};
     }
 
     double share_of_budget() const { return options_.budget ? elapsed_ / *options_.budget : 0; }
@@ -61,13 +71,27 @@ private:
     int signal_ = 0;
 };
 
-void warm_up(Stopwatch& stopwatch, std::span<const Trial> trials, std::uint64_t rounds) {
-    for (std::uint64_t round = 0; round < rounds; ++round) {
-        for (const Trial& trial : trials) {
-            if (stopwatch.signal() != 0 || stopwatch.share_of_budget() >= warm_up_share_of_budget) return;
-            if (round < trial.calls) stopwatch.time_call(*trial.candidate, false);
+/// Returns the calls in a batch of each trial.
+std::vector<std::uint64_t> warm_up(Stopwatch& stopwatch, std::span<const Trial> trials, const EngineOptions& options) {
+    const auto least_ns = static_cast<std::uint64_t>(options.least_batch_time.count());
+    std::vector<std::uint64_t> batches(trials.size(), 1);
+    for (std::uint64_t round = 0; round < options.warm_up_calls; ++round) {
+        for (std::size_t trial = 0; trial < trials.size(); ++trial) {
+            if (stopwatch.signal() != 0 || stopwatch.share_of_budget() >= warm_up_share_of_budget) return batches;
+            if (round >= trials[trial].calls || !trials[trial].warms_up) continue;
+            const std::uint64_t time_ns =
+                stopwatch.time_batch(*trials[trial].candidate, batches[trial], false).slowest_ns;
+            batches[trial] = std::clamp(least_ns / std::max<std::uint64_t>(time_ns, 1), batches[trial], largest_batch);
         }
     }
+    return batches;
+}
+
+bool is_precise(const std::vector<std::uint64_t>& times_ns, const std::optional<Precision>& precision) {
+    const std::size_t count = times_ns.size();
+    // It looks ever more rarely, since a look sorts the times, and each is a chance to stop on a lucky run.
+    if (!precision || count < precision->least_calls || count % std::bit_floor(count / 4 + 1) != 0) return false;
+    return median_is_within(distribution_of(times_ns), precision->share);
 }
 
 struct Turn {
@@ -85,7 +109,9 @@ struct Turn {
 Measurements measure(World& world, std::span<const Trial> trials, const EngineOptions& options) {
     catch_stop_signals();
     Stopwatch stopwatch(world, options);
-    warm_up(stopwatch, trials, options.warm_up_calls);
+    Measurements measurements{.times_ns = std::vector<std::vector<std::uint64_t>>(trials.size()),
+                              .batch_calls = warm_up(stopwatch, trials, options)};
+    if (options.keeps_own_times) measurements.own_times_ns.resize(trials.size());
 
     std::priority_queue<Turn, std::vector<Turn>, std::greater<>> turns;
     std::uint64_t all_calls = 0;
@@ -94,7 +120,6 @@ Measurements measure(World& world, std::span<const Trial> trials, const EngineOp
         all_calls += trials[trial].calls;
     }
 
-    Measurements measurements{.times_ns = std::vector<std::vector<std::uint64_t>>(trials.size())};
     for (std::uint64_t done = 0; !turns.empty(); ++done) {
         // However small the budget, there is one result.
         measurements.budget_was_spent = done > 0 && stopwatch.share_of_budget() >= 1;
@@ -104,13 +129,18 @@ Measurements measure(World& world, std::span<const Trial> trials, const EngineOp
         const Turn turn = turns.top();
         turns.pop();
         const Trial& trial = trials[turn.trial];
-        const std::uint64_t time_ns = stopwatch.time_call(*trial.candidate, true);
-        const std::uint64_t calls_done = turn.calls_done + 1;
-        if (calls_done < trial.calls) turns.push({ratio(calls_done, trial.calls), turn.trial, calls_done});
+        const CallTime time = stopwatch.time_batch(*trial.candidate, measurements.batch_calls[turn.trial], true);
+        std::vector<std::uint64_t>& times_ns = measurements.times_ns[turn.trial];
+        if (world.rank() == 0 || options.precision) times_ns.push_back(time.slowest_ns);
+        if (options.keeps_own_times) measurements.own_times_ns[turn.trial].push_back(time.own_ns);
 
-        if (world.rank() != 0) continue;
-        measurements.times_ns[turn.trial].push_back(time_ns);
-        if (options.on_progress) {
+        const std::uint64_t calls_done = turn.calls_done + 1;
+        if (is_precise(times_ns, options.precision)) {
+            all_calls -= trial.calls - calls_done;
+        } else if (calls_done < trial.calls) {
+            turns.push({ratio(calls_done, trial.calls), turn.trial, calls_done});
+        }
+        if (world.rank() == 0 && options.on_progress) {
             options.on_progress(std::clamp(stopwatch.share_of_budget(), ratio(done + 1, all_calls), 1.0));
         }
     }

@@ -59,7 +59,7 @@ struct MemoryPool {
     std::uint64_t limit_bytes = UINT64_MAX;
 };
 
-void check_memory_pools(const std::vector<std::string>& requests) {
+void check_memory_pools(const std::vector<std::string>& requests, std::string_view remedy) {
     std::map<std::string_view, MemoryPool> pools;
     for (const std::string& request : requests) {
         ByteReader in(request);
@@ -76,9 +76,9 @@ void check_memory_pools(const std::vector<std::string>& requests) {
         if (pool.wanted_bytes <= pool.limit_bytes / 10 * 9) continue;  // MPI needs some too.
         throw Error(
             fmt::format("the buffers of {} on {} would take {}, and only {} of memory is available, of which a "
-                        "tenth is left for MPI; lower --bytes or --scale-bytes",
+                        "tenth is left for MPI; {}",
                         format_count(pool.ranks, "rank"), printable(pool.host), format_bytes(pool.wanted_bytes),
-                        format_bytes(pool.limit_bytes)));
+                        format_bytes(pool.limit_bytes), remedy));
     }
 }
 
@@ -89,7 +89,7 @@ HostMap gather_hosts(World& world) {
     return map_hosts(world.gather(name.empty() ? "unnamed" : name));
 }
 
-void require_memory(World& world, std::uint64_t bytes) {
+void require_memory(World& world, std::uint64_t bytes, std::string_view remedy) {
     ByteWriter request;
     request.text(own_host_name());
     request.number(bytes);
@@ -98,7 +98,7 @@ void require_memory(World& world, std::uint64_t bytes) {
         request.number(limit_bytes);
     }
     const std::vector<std::string> requests = world.gather(request.view());
-    on_first_rank(world, [&] { check_memory_pools(requests); });
+    on_first_rank(world, [&] { check_memory_pools(requests, remedy); });
 }
 
 }  // namespace a2ascope

@@ -43,6 +43,13 @@ TimeDistribution distribution_of(std::vector<std::uint64_t> times_ns) {
             .median_high_ns = times_ns[times_ns.size() - 1 - beside]};
 }
 
+bool median_is_within(const TimeDistribution& times, double share) {
+    const std::uint64_t reach_ns =
+        std::max(times.median_high_ns - times.median_ns, times.median_ns - times.median_low_ns);
+    return times.count >= fewest_times_for_interval &&
+           static_cast<double>(reach_ns) <= share * static_cast<double>(times.median_ns);
+}
+
 bool medians_differ(const TimeDistribution& a, const TimeDistribution& b) {
     return std::min(a.count, b.count) >= fewest_times_for_interval &&
            (a.median_high_ns < b.median_low_ns || b.median_high_ns < a.median_low_ns);

@@ -23,6 +23,9 @@ struct TimeDistribution {
 
 TimeDistribution distribution_of(std::vector<std::uint64_t> times_ns);
 
+/// There are enough times for a confidence interval, and it reaches no further than `share` of the median from it.
+bool median_is_within(const TimeDistribution& times, double share);
+
 /// There are enough times for confidence intervals, and those do not overlap.
 bool medians_differ(const TimeDistribution& a, const TimeDistribution& b);
 

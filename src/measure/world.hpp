@@ -32,6 +32,26 @@ public:
     virtual void run(const Blocks& sent, const Blocks& received) = 0;
 };
 
+/// A communicator, on which each function is the one MPI call of its name. Peers are counted within it.
+class Party {
+public:
+    virtual ~Party() = default;
+
+    virtual void barrier() = 0;
+    /// Adds `bytes` / 4 floats up.
+    virtual void allreduce(const char* sent, char* received, int bytes) = 0;
+    virtual void alltoall(const char* sent, char* received, int block_bytes) = 0;
+    /// Counted in bytes.
+    virtual void alltoallv(const Blocks& sent, const Blocks& received) = 0;
+
+    virtual void send(int peer, const char* data, int bytes) = 0;
+    virtual void receive(int peer, char* data, int bytes) = 0;
+    virtual void start_send(int peer, const char* data, int bytes) = 0;
+    virtual void start_receive(int peer, char* data, int bytes) = 0;
+    /// For all that were started.
+    virtual void wait() = 0;
+};
+
 /// The ranks of the job, from MPI_Init to MPI_Finalize.
 class World {
 public:
@@ -53,10 +73,15 @@ public:
     virtual std::vector<std::string> gather(std::string_view text) = 0;
     /// Each rank gets its own of rank 0's texts.
     virtual std::string scatter(const std::vector<std::string>& texts) = 0;
+    /// Every rank gets rank 0's text.
+    virtual std::string broadcast(std::string text) = 0;
 
     /// `members` are rising world ranks. They all make it, and make any two that they share in the same order.
     virtual std::unique_ptr<Transfer> make_transfer(Method method, const std::vector<Rank>& members,
                                                     std::uint64_t unit_bytes) = 0;
+    /// Likewise, but always on a new communicator, which follows the library's settings of this moment. Its members
+    /// destroy it together.
+    virtual std::unique_ptr<Party> make_party(const std::vector<Rank>& members) = 0;
 };
 
 /// What the module of each MPI library exports. The caller owns the result.

@@ -4,6 +4,7 @@
 
 #include "measure/world.hpp"
 #include "model/error.hpp"
+#include "mpi/measure/mpi_party.hpp"
 #include "mpi/measure/mpi_transfer.hpp"
 
 namespace a2ascope {
@@ -14,6 +15,19 @@ std::vector<int> offsets_of(const std::vector<int>& sizes) {
     std::vector<int> offsets{0};
     for (const int size : sizes) offsets.push_back(narrow<int>(std::int64_t{offsets.back()} + size));
     return offsets;
+}
+
+MPI_Comm new_communicator(const std::vector<Rank>& members) {
+    const std::vector<int> ranks(members.begin(), members.end());
+    MPI_Group everyone = MPI_GROUP_NULL;
+    MPI_Group group = MPI_GROUP_NULL;
+    MPI_Comm_group(MPI_COMM_WORLD, &everyone);
+    MPI_Group_incl(everyone, narrow<int>(ranks.size()), ranks.data(), &group);
+    MPI_Comm comm = MPI_COMM_NULL;
+    MPI_Comm_create_group(MPI_COMM_WORLD, group, 1, &comm);
+    MPI_Group_free(&group);
+    MPI_Group_free(&everyone);
+    return comm;
 }
 
 class MpiWorld final : public World {
@@ -83,6 +97,18 @@ public:
         return own;
     }
 
+    std::string broadcast(std::string text) override {
+        int bytes = narrow<int>(text.size());
+        MPI_Bcast(&bytes, 1, MPI_INT, 0, MPI_COMM_WORLD);
+        text.resize(static_cast<std::size_t>(bytes));
+        MPI_Bcast(text.data(), bytes, MPI_CHAR, 0, MPI_COMM_WORLD);
+        return text;
+    }
+
+    std::unique_ptr<Party> make_party(const std::vector<Rank>& members) override {
+        return std::make_unique<MpiParty>(new_communicator(members));
+    }
+
     std::unique_ptr<Transfer> make_transfer(Method method, const std::vector<Rank>& members,
                                             std::uint64_t unit_bytes) override {
         return std::make_unique<MpiTransfer>(method, communicator_of(members), unit_bytes);
@@ -92,16 +118,7 @@ private:
     MPI_Comm communicator_of(const std::vector<Rank>& members) {
         if (members.size() == size()) return MPI_COMM_WORLD;
         const auto [entry, is_new] = communicators_.try_emplace(members, MPI_COMM_NULL);
-        if (is_new) {
-            const std::vector<int> ranks(members.begin(), members.end());
-            MPI_Group everyone = MPI_GROUP_NULL;
-            MPI_Group group = MPI_GROUP_NULL;
-            MPI_Comm_group(MPI_COMM_WORLD, &everyone);
-            MPI_Group_incl(everyone, narrow<int>(ranks.size()), ranks.data(), &group);
-            MPI_Comm_create_group(MPI_COMM_WORLD, group, 1, &entry->second);
-            MPI_Group_free(&group);
-            MPI_Group_free(&everyone);
-        }
+        if (is_new) entry->second = new_communicator(members);
         return entry->second;
     }
 
