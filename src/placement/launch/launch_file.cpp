@@ -260,6 +260,11 @@ Launch prepare_launch(const PlacementPlan& plan, const RunInfo& run, Launcher la
             writer.cray();
             break;
     }
+    if (launch.binding == BindTo::core && run.origin != Origin::recorded) {
+        launch.caveats.push_back(
+            {"assumed-cores",
+             "An import shows no cores, so each slot is taken to be one. If the hosts have fewer, add --bind none."});
+    }
     launch.line = launch.prefix + (run.command.empty() ? " PROGRAM" : "");
     for (const std::string& word : run.command) {
         // The launcher would take such a program for an option.

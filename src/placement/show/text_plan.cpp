@@ -99,8 +99,10 @@ std::string baseline_sentence(const PlacementPlan& plan) {
 std::string gain_sentence(const PlacementPlan& plan) {
     const std::optional<double> gain = plan.gain();
     if (!gain) return "Predicted gain: nothing goes between nodes any more.";
-    if (plan.before.cost.bottleneck_bytes == 0 && *gain == 1) return "No gain: nothing goes between nodes as it is.";
-    if (!plan.moves_ranks()) return "No gain: no better placement was found.";
+    if (!plan.moves_ranks()) {
+        return plan.before.cost.bottleneck_bytes == 0 ? "No gain: nothing goes between nodes as it is."
+                                                      : "No gain: no better placement was found.";
+    }
     if (*gain >= 1.005) {
         return fmt::format("Predicted gain: {}x, where the busiest node's link sets the pace.", format_factor(*gain));
     }
