@@ -22,9 +22,9 @@ def planned_hosts(plan):
 
 
 def whereabouts(cluster, line):
-    """By rank: its host, the size of its shared-memory node, and its first and last core."""
+    """By rank: its host, the size of its shared-memory node, and the list of its cores."""
     lines = [line.split() for line in cluster.shell(line).succeeded().stdout.splitlines()]
-    found = {int(rank): (host, int(size), (int(first), int(last))) for _, rank, host, size, first, last in lines}
+    found = {int(rank): (host, int(size), cores) for _, rank, host, size, cores in lines}
     return [found[rank] for rank in range(RANKS)]
 
 
@@ -75,7 +75,7 @@ def test_bound_ranks_keep_a_core_each(openmpi, start_cluster):
 
     found = assert_as_planned(cluster, place())
     assert len(set(found)) == RANKS
-    assert all(first == last for _, _, (first, last) in recorded + found)
+    assert all(cores.isdigit() for _, _, cores in recorded + found)
 
 
 def test_point_to_point_traffic_counts_unless_left_out(any_mpi, start_cluster):

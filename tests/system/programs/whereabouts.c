@@ -1,8 +1,8 @@
 // Every rank exchanges data with the one half the job away and, given an argument, far more with its neighbour. Then it
-// prints its host, how many ranks MPI says share its memory, and the first and last core that it may run on.
+// prints its host, how many ranks MPI says share its memory, and the cores that it may run on.
 
-#include <sched.h>
 #include <stdio.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "common.h"
@@ -33,16 +33,14 @@ static void print_whereabouts(void) {
 
     char host[256] = {0};
     gethostname(host, sizeof host - 1);
-    cpu_set_t mask;
-    sched_getaffinity(0, sizeof mask, &mask);
-    int first = -1;
-    int last = -1;
-    for (int core = 0; core < CPU_SETSIZE; ++core) {
-        if (!CPU_ISSET(core, &mask)) continue;
-        if (first < 0) first = core;
-        last = core;
+    FILE* status = fopen("/proc/self/status", "r");
+    require(status != NULL, "/proc/self/status can be read");
+    const char* const label = "Cpus_allowed_list:";
+    char line[4096];
+    while (fgets(line, sizeof line, status) != NULL) {
+        if (strstr(line, label) == line) printf("rank %d %s %d %s", world_rank, host, neighbours, line + strlen(label));
     }
-    printf("rank %d %s %d %d %d\n", world_rank, host, neighbours, first, last);
+    fclose(status);
 }
 
 int main(int argc, char** argv) {
