@@ -1,7 +1,7 @@
 #include "placement/placement.hpp"
 
 #include <algorithm>
-#include <numeric>
+#include <array>
 
 #include "placement/search/judge.hpp"
 #include "placement/search/node_search.hpp"
@@ -14,10 +14,11 @@ namespace a2ascope {
 namespace search {
 namespace {
 
-/// A few ranks have few layouts; beyond that, the effort grows with the ranks.
-double default_steps(std::uint32_t rank_count) {
-    const double ranks = rank_count;
-    return std::min(2e4 * ranks * ranks, 2e8 + 9e5 * ranks);
+/// A few ranks have few layouts, though each takes longer to score the more kinds of calls there are.
+double default_steps(const Profile& profile) {
+    const double ranks = profile.run.rank_count;
+    const auto kinds = static_cast<double>(std::clamp<std::size_t>(profile.kinds.size(), 1, 64));
+    return std::min(4e3 * ranks * ranks * ranks * kinds, 2e8 + 8e5 * ranks);
 }
 
 void check_fits(const Profile& profile, const std::vector<Node>& nodes, const Layout& layout) {
@@ -32,7 +33,7 @@ class Placer {
 public:
     Placer(const Profile& profile, const TrafficChoice& choice, const std::vector<Node>& nodes, const Layout& start,
            const PlacementOptions& options)
-        : effort_(options, default_steps(profile.run.rank_count)),
+        : effort_(options, options.effort * default_steps(profile)),
           traffic_(profile, choice),
           nodes_(nodes),
           start_(start),

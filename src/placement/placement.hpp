@@ -38,6 +38,7 @@ struct PlacementOptions {
     std::optional<std::chrono::duration<double>> budget = {};
     /// Told now and then, on the calling thread, what share of the effort is spent.
     std::function<void(double)> on_progress = {};
+    double effort = 1;  ///< Multiplies the default count of steps.
 };
 
 /// Over the whole run.

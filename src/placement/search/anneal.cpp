@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <optional>
 
 namespace a2ascope::search {
@@ -9,33 +10,37 @@ namespace {
 
 constexpr double cooling = 1.0 / 30;     // From the first temperature to the last.
 constexpr double sharpening_from = 0.6;  // From here on, the exact peaks count as well as the smooth ones.
+constexpr double final_sharpness = 0.3;
 constexpr double proposal_work = 25;
 
-/// Draws moves, half of them towards a partner and the others anywhere.
+/// Draws moves, some towards a partner and the others anywhere, more of the kind that has lately gained.
 class Proposer {
 public:
     Proposer(const State& state, Random& random)
-        : state_(state), workload_(state.workload()), node_of_(state.assignment()), random_(random) {}
+        : state_(state),
+          workload_(state.workload()),
+          node_of_(state.assignment()),
+          random_(random),
+          wishes_per_border_(node_of_.size() / state.node_count() / 8 + 1),
+          wishes_(std::bit_ceil(4 * node_of_.size())) {}
 
     std::optional<Move> draw() {
         Move move{.unit = choose_unit()};
         const std::uint32_t source = node_of_[move.unit];
-        const bool follows_partner = random_.fraction() < partner_share_;
-        move.node = follows_partner ? node_of_[partner_of(move.unit)] : random_.below(state_.node_count());
-        followed_ = follows_partner;
+        followed_ = random_.fraction() < partner_share_;
+        move.node = followed_ ? node_of_[partner_of(move.unit)] : random_.below(state_.node_count());
         if (move.node == source) return std::nullopt;
+        if (followed_) wish(source, move.node) = move.unit;
 
         const std::span<const Unit> there = state_.units_on(move.node);
         if (!there.empty() && (state_.free_slots(move.node) == 0 || random_.below(2) == 0)) {
-            move.other = random_.pick(there);
-            for (int tries = 0; follows_partner && tries < 4 && !is_tied(move.other, source); ++tries) {
-                move.other = random_.pick(there);
-            }
+            move.other = followed_ ? wish(move.node, source) : move.unit;
+            if (node_of_[move.other] != move.node) move.other = random_.pick(there);
         }
         return state_.fits(move) ? std::optional(move) : std::nullopt;
     }
 
-    /// The latest move changed something and was made: there will be more of its kind.
+    /// The latest move gained.
     void reward() {
         partner_share_ = std::clamp(partner_share_ + 0.002 * ((followed_ ? 1 : 0) - partner_share_), 0.1, 0.9);
     }
@@ -59,22 +64,18 @@ private:
         return factored.empty() ? unit : random_.pick(factored);
     }
 
-    /// True also where finding out would take as long as trying the move.
-    bool is_tied(Unit unit, std::uint32_t node) const {
-        std::size_t links = 0;
-        for (const Share& share : workload_.shares[unit]) {
-            if ((links += share.link_count + 1) > 32) return true;
-            for (const Link& link : workload_.links_of(share)) {
-                if (node_of_[link.unit] == node) return true;
-            }
-        }
-        return links == workload_.shares[unit].size();
+    /// Probably a unit on `from` that was lately drawn towards `to`: a better one to swap with than any other there.
+    Unit& wish(std::uint32_t from, std::uint32_t to) {
+        const std::uint64_t border = spread(std::uint64_t{from} << 32 | to);
+        return wishes_[(border + random_.below(wishes_per_border_)) & (wishes_.size() - 1)];
     }
 
     const State& state_;
     const Workload& workload_;
     const Assignment& node_of_;
     Random& random_;
+    std::size_t wishes_per_border_;
+    std::vector<Unit> wishes_;
     Unit next_ = 0;
     double partner_share_ = 0.5;
     bool followed_ = false;
@@ -153,7 +154,8 @@ Found anneal(State& state, const Goal& goal, const Course& course, Effort& effor
     for (double now = begin; now < end; now = effort.spent()) {
         const double progress = (now - begin) / (end - begin);
         const double temperature = first_temperature * std::pow(cooling, progress);
-        sharpness = progress < sharpening_from ? 0 : std::pow(100, (progress - 1) / (1 - sharpening_from));
+        sharpness =
+            progress < sharpening_from ? 0 : final_sharpness * std::pow(100, (progress - 1) / (1 - sharpening_from));
         for (std::uint32_t count = 0; count < batch; ++count) {
             const std::optional<Move> move = proposer.draw();
             if (!move) continue;

@@ -1,6 +1,7 @@
 #include "placement/search/graph.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstdio>
 #include <memory>
@@ -28,6 +29,16 @@ struct Scoped {
 
     T value;
 };
+
+/// Held to exact sizes, Scotch cannot move a rank to improve a cut. How much slack is best depends on the graph.
+constexpr std::array slacks{0.01, 0.03, 0.003};
+
+/// Scotch merges along the heaviest links whatever its seed, so later seeds also change the weights a little.
+double blur(Unit a, Unit b, std::size_t seed) {
+    if (seed < slacks.size()) return 1;
+    const std::uint64_t pair = std::uint64_t{std::min(a, b)} << 32 | std::max(a, b);
+    return 0.8 + 0.4 * static_cast<double>(mix_well(pair, seed) % 1024) / 1024;
+}
 
 }  // namespace
 
@@ -69,7 +80,7 @@ Graph::Graph(const Workload& workload) {
 }
 
 Assignment partition(const Graph& graph, std::span<const std::uint32_t> quotas,
-                     std::span<const std::uint32_t> capacities, int seed) {
+                     std::span<const std::uint32_t> capacities, std::size_t seed) {
     std::vector<std::uint32_t> used_nodes;
     std::vector<SCOTCH_Num> node_weights;
     for (std::uint32_t node = 0; node < quotas.size(); ++node) {
@@ -83,14 +94,15 @@ Assignment partition(const Graph& graph, std::span<const std::uint32_t> quotas,
     for (Unit unit = 0; unit < graph.unit_count(); ++unit) {
         for (const Link& link : graph.links_of(unit)) bytes += link.bytes;
     }
-    constexpr double total_weight = 1 << 27;  // Scotch's sums may have 32 bits.
+    constexpr double total_weight = 1 << 24;  // Scotch's sums may have 32 bits.
     std::vector<SCOTCH_Num> starts{0};
     std::vector<SCOTCH_Num> ends;
     std::vector<SCOTCH_Num> weights;
     for (Unit unit = 0; unit < graph.unit_count(); ++unit) {
         for (const Link& link : graph.links_of(unit)) {
             ends.push_back(static_cast<SCOTCH_Num>(link.unit));
-            weights.push_back(1 + static_cast<SCOTCH_Num>(link.bytes / bytes * total_weight));
+            const double blurred = link.bytes * blur(unit, link.unit, seed);
+            weights.push_back(1 + static_cast<SCOTCH_Num>(blurred / bytes * total_weight));
         }
         starts.push_back(narrow<SCOTCH_Num>(ends.size()));
     }
@@ -98,7 +110,7 @@ Assignment partition(const Graph& graph, std::span<const std::uint32_t> quotas,
     // With one thread and random numbers of its own, the cut is the same each time.
     Scoped<SCOTCH_Context, SCOTCH_contextInit, SCOTCH_contextExit> context;
     check_scotch(SCOTCH_contextRandomClone(&context.value));
-    SCOTCH_contextRandomSeed(&context.value, seed + 1);
+    SCOTCH_contextRandomSeed(&context.value, narrow<SCOTCH_Num>(seed + 1));
     check_scotch(SCOTCH_contextThreadSpawn(&context.value, 1, nullptr));
     Scoped<SCOTCH_Graph, SCOTCH_graphInit, SCOTCH_graphExit> source;
     Scoped<SCOTCH_Graph, SCOTCH_graphInit, SCOTCH_graphExit> bound;
@@ -111,9 +123,9 @@ Assignment partition(const Graph& graph, std::span<const std::uint32_t> quotas,
     const bool is_even = std::ranges::min(node_weights) == std::ranges::max(node_weights);
     check_scotch(is_even ? SCOTCH_archCmplt(&target.value, part_count)
                          : SCOTCH_archCmpltw(&target.value, part_count, node_weights.data()));
+    const double slack = slacks[seed % slacks.size()];
     Scoped<SCOTCH_Strat, SCOTCH_stratInit, SCOTCH_stratExit> strategy;
-    check_scotch(
-        SCOTCH_stratGraphMapBuild(&strategy.value, SCOTCH_STRATBALANCE | SCOTCH_STRATRECURSIVE, part_count, 0));
+    check_scotch(SCOTCH_stratGraphMapBuild(&strategy.value, SCOTCH_STRATBALANCE, part_count, slack));
     std::vector<SCOTCH_Num> parts(graph.unit_count());
     check_scotch(SCOTCH_graphMap(&bound.value, &target.value, &strategy.value, parts.data()));
 
@@ -124,7 +136,7 @@ Assignment partition(const Graph& graph, std::span<const std::uint32_t> quotas,
 }
 
 double partition_work(const Graph& graph, std::size_t node_count) {
-    return (6000.0 * graph.unit_count() + 100.0 * static_cast<double>(graph.link_count())) *
+    return (1000.0 * graph.unit_count() + 100.0 * static_cast<double>(graph.link_count())) *
            std::log2(static_cast<double>(node_count));
 }
 

@@ -26,7 +26,7 @@ private:
 
 /// Scotch's cut into parts of about `quotas` units, none of which is above its capacity.
 Assignment partition(const Graph& graph, std::span<const std::uint32_t> quotas,
-                     std::span<const std::uint32_t> capacities, int seed);
+                     std::span<const std::uint32_t> capacities, std::size_t seed);
 
 /// What `partition` takes, in steps of `Effort`.
 double partition_work(const Graph& graph, std::size_t node_count);

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <array>
 #include <numeric>
+#include <optional>
 
 #include "placement/search/anneal.hpp"
+#include "placement/search/clusters.hpp"
 #include "placement/search/graph.hpp"
 #include "placement/search/settle.hpp"
 #include "placement/search/simple_layouts.hpp"
@@ -23,14 +25,14 @@ public:
 
     std::vector<Assignment> run(double end) {
         if (is_indifferent()) return {};
-        const std::vector<Found> starts = gather_starts(effort_.after(0.25, end));
+        const std::vector<Found> starts = gather_starts(effort_.after(0.2, end));
         const Found first_guess = best_;
         const Trial trial = try_courses(starts, effort_.after(0.3, end));
         const bool has_gained = first_of(best_) < first_of(start_) * (1 - tolerance);
         if (!has_gained && !effort_.has_budget()) end = effort_.after(0.15, end);
         if (first_of(best_) > goal_.rounding) pursue(trial, effort_.after(0.8, end));
         const Found lowest = best_;
-        goal_.enough = std::min(first_of(start_), first_of(best_) * (1 + tolerance)) - 2 * goal_.rounding;
+        goal_.enough = std::min(first_of(start_), first_of(best_) * (1 + tolerance));
         break_ties(effort_.after(first_of(best_) > goal_.rounding ? 0.85 : 0.2, end));
 
         std::vector<Assignment> results;
@@ -75,6 +77,37 @@ private:
         return found;
     }
 
+    /// Moves clusters of ranks, which one rank at a time could only follow through much worse layouts.
+    void descend_in_clusters(const Course& course, double end) {
+        std::optional<Workload> coarse;
+        Assignment cluster_of_rank(workload_.unit_count());
+        std::iota(cluster_of_rank.begin(), cluster_of_rank.end(), 0);
+        for (Assignment assignment = best_.assignment; effort_.spent() < end;) {
+            const Workload& finer = coarse ? *coarse : workload_;
+            const double work = 20 * static_cast<double>(finer.links.size()) + 1000.0 * finer.unit_count();
+            if (!effort_.allows(2 * work, end)) return;
+            effort_.spend(work);
+            const std::vector<std::vector<Unit>> groups = pair_partners(finer, assignment, random_);
+            if (groups.size() == finer.unit_count()) return;
+            Assignment group_of_unit(finer.unit_count());
+            Assignment of_groups;
+            for (Unit group = 0; group < groups.size(); ++group) {
+                for (const Unit unit : groups[group]) group_of_unit[unit] = group;
+                of_groups.push_back(assignment[groups[group].front()]);
+            }
+            for (Unit& cluster : cluster_of_rank) cluster = group_of_unit[cluster];
+            coarse = regroup(finer, groups);
+
+            State state(*coarse, capacities_);
+            state.assign(of_groups);
+            const Found found = anneal(state, goal_, course, effort_, effort_.after(0.25, end), random_);
+            assignment = found.assignment;
+            Assignment of_ranks;
+            for (const Unit cluster : cluster_of_rank) of_ranks.push_back(assignment[cluster]);
+            offer({std::move(of_ranks), found.measures});
+        }
+    }
+
     /// With no slot to spare, nothing changes what uniform calls of all ranks cost. Needs the state at the start.
     bool is_indifferent() const {
         if (std::reduce(capacities_.begin(), capacities_.end(), std::uint64_t{0}) > workload_.unit_count())
@@ -112,10 +145,10 @@ private:
             });
         }
         const double work = partition_work(graph, capacities_.size());
-        for (std::size_t seed = 0; seed < 6 && graph.link_count() > 0; ++seed) {
+        for (std::size_t seed = 0; seed < 18 && graph.link_count() > 0; ++seed) {
             // The first of each kind is made whatever the count of steps says.
             if ((seed >= choices.size() || effort_.has_budget()) && !effort_.allows(work, end)) break;
-            add(partitions, partition(graph, choices[seed % choices.size()], capacities_, static_cast<int>(seed)));
+            add(partitions, partition(graph, choices[seed % choices.size()], capacities_, seed));
             effort_.spend(std::min(work, effort_.steps_until(end)));
         }
         simple.insert(simple.end(), partitions.begin(), partitions.end());
@@ -141,6 +174,7 @@ private:
     void pursue(const Trial& trial, double end) {
         Course course = trial.course;
         descend(trial.from->assignment, course, effort_.after(0.5, end));
+        descend_in_clusters(course, effort_.after(0.2, end));
         course.heat *= 2;
         descend(Assignment(best_.assignment), course, effort_.after(0.7, end));
         course.heat /= 8;
@@ -149,7 +183,9 @@ private:
 
     void break_ties(double end) {
         const double first_limit = std::max(goal_.enough, first_of(best_)) + goal_.rounding;
-        descend(Assignment(best_.assignment), {.first = 1, .second = 1, .heat = 0.3}, effort_.after(0.3, end));
+        descend(Assignment(best_.assignment), {.first = 1, .second = 1, .heat = 0.3}, effort_.after(0.2, end));
+        descend_in_clusters({.first = 0, .second = 1, .heat = 0.1, .first_limit = first_limit},
+                            effort_.after(0.4, end));
         descend(Assignment(best_.assignment), {.first = 0, .second = 1, .heat = 0.1, .first_limit = first_limit},
                 effort_.after(0.5, end));
         const double second_limit = (best_.measures.*goal_.second).exact + goal_.rounding;

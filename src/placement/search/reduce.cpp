@@ -10,9 +10,9 @@
 namespace a2ascope::search {
 namespace {
 
-constexpr std::size_t own_shares_per_rank = 16;  // Every share makes each move of its rank slower.
-constexpr std::size_t pooled_shares_per_rank = 16;
-constexpr std::size_t least_shares = 1024;
+constexpr std::size_t own_shares_per_rank = 8;  // Every share makes each move of its rank slower.
+constexpr std::size_t pooled_shares_per_rank = 12;
+constexpr std::size_t least_shares = 1536;
 constexpr std::uint32_t pools_per_team = 4;
 constexpr std::size_t node_table_cells = 1U << 22;  // Steps times nodes, and parts with factors times nodes.
 constexpr double linked_cells_per_rank = 270;
@@ -151,6 +151,20 @@ void add_part(Workload& workload, std::uint32_t step, std::span<const Rank> rank
     }
 }
 
+/// A move reads all the links of a unit, and so misses the cache less if they are together.
+void store_links_by_unit(Workload& workload) {
+    std::vector<Link> links;
+    links.reserve(workload.links.size());
+    for (std::vector<Share>& shares : workload.shares) {
+        for (Share& share : shares) {
+            const std::span<const Link> own = workload.links_of(share);
+            share.first_link = static_cast<std::uint32_t>(links.size());
+            links.insert(links.end(), own.begin(), own.end());
+        }
+    }
+    workload.links = std::move(links);
+}
+
 }  // namespace
 
 Reduction::Reduction(const Traffic& traffic, std::span<const std::uint64_t> rank_volumes, std::size_t node_count) {
@@ -181,6 +195,7 @@ Reduction::Reduction(const Traffic& traffic, std::span<const std::uint64_t> rank
         const auto step = static_cast<std::uint32_t>(std::min(workload_.parts.size(), table_rows));
         add_part(workload_, step, ranks, std::move(sketch));
     }
+    if (pools.size() > 1) store_links_by_unit(workload_);
 }
 
 void Reduction::join_side_by_side() {

@@ -12,17 +12,19 @@ constexpr std::size_t links_worth_a_table = 16;
 // In steps of `Effort`.
 constexpr std::uint64_t move_work = 30;
 constexpr std::uint64_t share_work = 12;
+constexpr std::uint64_t step_work = 30;
 constexpr std::uint64_t table_work = 20;
 
-/// The smooth peak is the 8-norm.
-double eighth_power(double value) {
+/// The smooth peak is the 16-norm of all loads, each way on its own. It stays in range up to 10^18 bytes.
+double norm_power(double value) {
+    value *= value;
     value *= value;
     value *= value;
     return value * value;
 }
 
-double eighth_root(double value) {
-    return std::sqrt(std::sqrt(std::sqrt(value)));
+double norm_root(double value) {
+    return std::sqrt(std::sqrt(std::sqrt(std::sqrt(value))));
 }
 
 double bytes_linked_to(std::span<const Link> links, Unit unit) {
@@ -35,6 +37,10 @@ double bytes_linked_to(std::span<const Link> links, Unit unit) {
 }
 
 }  // namespace
+
+inline double State::TwoWay::powers() const {
+    return norm_power(out) + norm_power(in);
+}
 
 State::State(const Workload& workload, std::span<const std::uint32_t> capacities)
     : workload_(workload),
@@ -106,15 +112,15 @@ void State::recount(std::uint32_t index) {
     Step step;
     const TwoWay* loads = loads_of(index);
     for (std::uint32_t node = 0; node < node_count_; ++node) {
-        const double load = std::max(loads[node].out, loads[node].in);
-        step.powers += eighth_power(load);
+        const double load = loads[node].larger();
+        step.powers += loads[node].powers();
         if (load > step.largest) {
             step.largest = load;
             step.busiest = node;
         }
     }
     step.most_powers = step.powers;
-    step.norm = eighth_root(step.powers);
+    step.norm = norm_root(step.powers);
     (index == total_step_ ? measures_.total : measures_.bottleneck).smooth += step.norm - steps_[index].norm;
     steps_[index] = step;
     work_ += 2 * std::uint64_t{node_count_};
@@ -164,14 +170,13 @@ bool State::fits(const Move& move) const {
     const std::uint32_t target = tried_.node;
     change.source = {change.source.out + loads[source_].out, change.source.in + loads[source_].in};
     change.target = {change.target.out + loads[target].out, change.target.in + loads[target].in};
-    const auto one_way = [](const TwoWay& load) { return std::max(load.out, load.in); };
-    const double at_source = one_way(change.source);
-    const double at_target = one_way(change.target);
+    const double at_source = change.source.larger();
+    const double at_target = change.target.larger();
 
     Step& after = change.step = before;
-    const double others = before.powers - eighth_power(one_way(loads[source_])) - eighth_power(one_way(loads[target]));
-    after.powers = std::max(0.0, others) + eighth_power(at_source) + eighth_power(at_target);
-    after.norm = eighth_root(after.powers);
+    const double others = before.powers - loads[source_].powers() - loads[target].powers();
+    after.powers = std::max(0.0, others) + change.source.powers() + change.target.powers();
+    after.norm = norm_root(after.powers);
 
     const double larger = std::max(at_source, at_target);
     const bool was_busiest = before.busiest == source_ || before.busiest == target;
@@ -181,8 +186,8 @@ bool State::fits(const Move& move) const {
     }
     if (larger < before.largest && was_busiest) {
         for (std::uint32_t node = 0; node < node_count_; ++node) {
-            if (one_way(loads[node]) <= after.largest || node == source_ || node == target) continue;
-            after.largest = one_way(loads[node]);
+            if (loads[node].larger() <= after.largest || node == source_ || node == target) continue;
+            after.largest = loads[node].larger();
             after.busiest = node;
         }
         work_ += node_count_;
@@ -226,7 +231,7 @@ const Measures& State::try_move(const Move& move) {
     const double volume = workload_.volumes[move.unit] - (move.other == no_id ? 0 : workload_.volumes[move.other]);
     if (volume != 0) try_step(changes_[count++] = {total_step_, {-volume, 0}, {volume, 0}, {}}, measures.total);
     change_count_ = count;
-    work_ += move_work + share_work * count;
+    work_ += move_work + step_work * count;
     return tried_measures_ = measures;
 }
 
@@ -237,7 +242,7 @@ void State::commit() {
         loads_of(change.index)[tried_.node] = change.target;
         Step& step = steps_[change.index] = change.step;
         step.most_powers = std::max(step.most_powers, step.powers);
-        if (step.powers < 1e-6 * step.most_powers) recount(change.index);
+        if (step.powers < 1e-8 * step.most_powers) recount(change.index);
     }
     if (tried_.other != no_id) move_unit(tried_.other, source_);
     move_unit(tried_.unit, tried_.node);

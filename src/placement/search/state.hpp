@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "model/profile.hpp"
@@ -58,6 +60,9 @@ private:
     struct TwoWay {
         double out = 0;
         double in = 0;
+
+        double larger() const { return std::max(out, in); }
+        double powers() const;
     };
     struct Step {
         double largest = 0;
