@@ -1,1 +1,1 @@
-a2ascope_folder(guide a2ascope_schedule a2ascope_present)
+a2ascope_folder(guide a2ascope_exchange a2ascope_present)

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "present/json_writer.hpp"
+
+namespace a2ascope {
+
+/// What the guide's controls may ask for. Each list rises.
+struct Offer {
+    using Values = std::vector<std::uint32_t>;
+
+    Values animated_ranks;
+    Values animated_radices;
+    Values charted_ranks;
+    Values latencies_ns;
+    Values overheads_ns;
+    Values bandwidths_mb;  ///< A second.
+    Values ranks_per_node;
+    std::uint64_t forecasts = 0;  ///< How many of a profile's patterns.
+
+    static Offer served();
+    /// Few enough that a file can hold every combination.
+    static Offer offline();
+
+    /// The view `offer`.
+    void write(JsonWriter& json) const;
+};
+
+}  // namespace a2ascope
