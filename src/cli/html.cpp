@@ -20,12 +20,20 @@ struct HtmlArguments {
     std::uint64_t max_bytes = 8'000'000;
 };
 
-void write_html(const HtmlArguments& arguments) {
-    if (arguments.max_bytes > largest_page_bytes)
-        throw Error("--max-size is at most 500MB; 'a2ascope view' has no limit");
+OfflinePage page_of_profile(const HtmlArguments& arguments) {
     PageSource source(arguments.profile);
     refuse_to_replace(arguments.output, arguments.profile.path);
-    const OfflinePage page = offline_page(source.views, arguments.max_bytes);
+    return offline_page(source.views, arguments.max_bytes);
+}
+
+void write_html(const HtmlArguments& arguments, bool has_profile) {
+    if (arguments.max_bytes > largest_page_bytes)
+        throw Error("--max-size is at most 500MB; 'a2ascope view' has no limit");
+    if (!has_profile && std::filesystem::path(arguments.output).extension() == ".a2a") {
+        throw Error(fmt::format("will not write a page over {0}; for its page, run: a2ascope html {0} -o FILE",
+                                arguments.output));
+    }
+    const OfflinePage page = has_profile ? page_of_profile(arguments) : offline_guide(arguments.max_bytes);
     Output out(arguments.output, arguments.profile.path);
     out.text(page.html);
     out.commit();
@@ -39,7 +47,7 @@ void write_html(const HtmlArguments& arguments) {
 void add_html_command(CLI::App& app) {
     const auto arguments = std::make_shared<HtmlArguments>();
     CLI::App& command = *app.add_subcommand("html", "Write the page of 'view' as one file that needs no server");
-    arguments->profile.add_to(command);
+    const CLI::Option& profile = add_optional_profile(command, arguments->profile);
     command.add_option("-o,--output", arguments->output, "The file to write; - is standard output")
         ->type_name("FILE")
         ->required();
@@ -47,7 +55,7 @@ void add_html_command(CLI::App& app) {
         ->transform(CLI::AsSizeValue(true).description(""))
         ->type_name("SIZE");
     command.footer("Example:\n  a2ascope html app.a2a -o app.html");
-    command.callback([arguments] { write_html(*arguments); });
+    command.callback([arguments, &profile] { write_html(*arguments, !profile.empty()); });
 }
 
 }  // namespace a2ascope

@@ -8,6 +8,15 @@
 
 namespace a2ascope {
 
+/// The profile may be left out, for the guide to the algorithms alone. The result tells whether it was given.
+inline const CLI::Option& add_optional_profile(CLI::App& command, ProfileOptions& profile) {
+    profile.add_to(command);
+    CLI::Option* const path = command.get_option("PROFILE")->required(false);
+    path->description(path->get_description() + "; without one, only the guide to the algorithms");
+    command.get_option("--op")->needs(path);
+    return *path;
+}
+
 /// An open profile and the page's views of it.
 struct PageSource {
     explicit PageSource(const ProfileOptions& options)

@@ -29,14 +29,18 @@ void announce(const PageAddress& address) {
 void add_view_command(CLI::App& app) {
     const auto arguments = std::make_shared<ViewArguments>();
     CLI::App& command = *app.add_subcommand("view", "Serve a profile's heat maps, calls and hosts to your browser");
-    arguments->profile.add_to(command);
+    const CLI::Option& profile = add_optional_profile(command, arguments->profile);
     command.add_option("--port", arguments->port, "The port on loopback (default: a free one)")
         ->type_name("N")
         ->check(CLI::Range(0, 65535).description(""));
     command.footer("Example:\n  a2ascope view app.a2a");
-    command.callback([arguments] {
+    command.callback([arguments, &profile] {
+        if (profile.empty()) {
+            GuideViews guide(nullptr);
+            return serve_page([&](const Query& query) { return guide.answer(query); }, arguments->port, announce);
+        }
         PageSource source(arguments->profile);
-        serve_page(source.views, arguments->port, announce);
+        serve_page([&](const Query& query) { return source.views.answer(query); }, arguments->port, announce);
     });
 }
 

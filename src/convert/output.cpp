@@ -31,6 +31,7 @@ bool is_within(const fs::path& path, const fs::path& folder) {
 
 void refuse_to_replace(const fs::path& path, const fs::path& source) {
     if (path.empty()) throw Error("the output's name is empty");
+    if (source.empty()) return;
     // By name too: a job that did not reach its end has a folder of journals, and no file yet.
     std::error_code missing;
     const fs::path real = real_path(path);

@@ -3,7 +3,6 @@
 namespace a2ascope {
 namespace {
 
-constexpr std::uint64_t chunk_bytes = 1 << 19;  // The page unpacks that in a few milliseconds.
 constexpr std::uint64_t work_per_byte = 16;
 constexpr std::uint64_t work_per_view = 2048;
 

@@ -9,6 +9,8 @@
 
 namespace a2ascope {
 
+inline constexpr std::uint64_t chunk_bytes = 1 << 19;  // The page unpacks that in a few milliseconds.
+
 /// Views as an offline page holds them, in chunks that it unpacks when it first needs one of their views.
 ///
 /// A chunk is one line of text: its index, a space and its views, each zstd-compressed and in base64. The views are

@@ -60,4 +60,21 @@ OfflinePage offline_page(Views& views, std::uint64_t max_bytes) {
     return page;
 }
 
+OfflinePage offline_guide(std::uint64_t max_bytes) {
+    GuideViews views(nullptr);
+    Archive archive;
+    archive.add("run", views.answer({"run"}));
+    for (const Query& query : views.offline_queries()) {
+        archive.add(query.key(), views.answer(query));
+        if (archive.pending_bytes() >= chunk_bytes) archive.seal(no_limit_bytes);
+    }
+    archive.seal(no_limit_bytes);
+    OfflinePage page{page_document(archive.text()), {}};
+    if (page.html.size() > max_bytes) {
+        throw Error(
+            fmt::format("the guide takes {}, which is more than --max-size allows", format_bytes(page.html.size())));
+    }
+    return page;
+}
+
 }  // namespace a2ascope

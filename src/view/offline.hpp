@@ -16,4 +16,7 @@ struct OfflinePage {
 /// The page with as many views in it as fit `max_bytes`, the most useful first. Throws `Error` if the least do not.
 OfflinePage offline_page(Views& views, std::uint64_t max_bytes);
 
+/// The page with the Algorithms tab alone. Throws `Error` if it exceeds `max_bytes`.
+OfflinePage offline_guide(std::uint64_t max_bytes);
+
 }  // namespace a2ascope

@@ -10,6 +10,7 @@
 #include <cstring>
 #include <memory>
 
+#include "model/error.hpp"
 #include "view/document.hpp"
 
 namespace a2ascope {
@@ -47,7 +48,7 @@ void reply(httplib::Response& response, int status, std::string body, const char
 
 class Site {
 public:
-    explicit Site(Views& views) : views_(views) {}
+    explicit Site(const AnswerQuery& view_for) : view_for_(view_for) {}
 
     const std::string& root() const { return root_; }
 
@@ -64,22 +65,23 @@ public:
         if (path == root_) return reply(response, 200, document_, "text/html; charset=utf-8");
         try {
             const Query query{path.substr(root_.size()), {request.params.begin(), request.params.end()}};
-            reply(response, 200, views_.answer(query), "application/json");
+            reply(response, 200, view_for_(query), "application/json");
         } catch (const Error& error) {
             reply(response, 404, error.what(), plain);
         }
     }
 
 private:
-    Views& views_;
+    const AnswerQuery& view_for_;
     std::string root_ = fmt::format("/{}/", random_token());
     std::string document_ = page_document();
 };
 
 }  // namespace
 
-void serve_page(Views& views, std::uint16_t port, const std::function<void(const PageAddress&)>& on_listening) {
-    const Site site(views);
+void serve_page(const AnswerQuery& answer, std::uint16_t port,
+                const std::function<void(const PageAddress&)>& on_listening) {
+    const Site site(answer);
     httplib::Server server;
     server.new_task_queue = [] { return new httplib::ThreadPool(server_threads); };
     server.set_tcp_nodelay(true);

@@ -197,6 +197,10 @@ void add_calls(Views& views, Allowance& allowance) {
     }
 }
 
+void add_guide(Views& views, Allowance& allowance) {
+    for (const Query& query : views.guide().offline_queries()) allowance.add(query);
+}
+
 std::uint64_t call_count(const Views& views) {
     std::uint64_t calls = 0;
     for (const OperationUsage& operation : views.summary().operations) calls += operation.usage.calls;
@@ -241,6 +245,7 @@ std::vector<Topic> further_topics() {
     using Text = std::string;
     return {
         {add_patterns, cut_patterns},
+        {add_guide, [](const Views&, std::uint64_t) { return Text("The Algorithms tab."); }},
         {add_filters, [](const Views&, std::uint64_t) { return Text("Some filters and their combinations."); }},
         {add_counts, [](const Views&, std::uint64_t) { return Text("The raw counts of some calls."); }},
         {add_lists, cut_lists},

@@ -25,6 +25,7 @@ const HeatMap& Views::map_of(const Query& query) {
 
 void Views::write(JsonWriter& json, const Query& query) {
     const std::string& view = query.name;
+    if (GuideViews::has(query)) return guide_.write(json, query);
     if (view == "run") {
         json.key("filters").object([&] { filters_.write(json); });
         return write_run_view(json, summary_, name_);

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "view/call_views.hpp"
+#include "view/guide_views.hpp"
 #include "view/map_views.hpp"
 #include "view/pattern_views.hpp"
 #include "view/placement_views.hpp"
@@ -29,6 +30,7 @@ public:
 
     const Summary& summary() const { return summary_; }
     const FilterIndex& filters() const { return filters_; }
+    const GuideViews& guide() const { return guide_; }
 
 private:
     void write(JsonWriter& json, const Query& query);
@@ -39,6 +41,7 @@ private:
     FilterIndex filters_{summary_};
     PatternViews patterns_{summary_, filters_};
     MapViews maps_{summary_, filters_};
+    GuideViews guide_{&summary_};
     std::optional<CallViews> calls_;
     std::optional<PlacementViews> placement_;
     std::mutex placement_mutex_;

@@ -3,6 +3,7 @@ import { useEffect } from "preact/hooks";
 import { Loaded, RunContext, useView } from "./data/loading";
 import { isOffline } from "./data/source";
 import type { Run } from "./data/views";
+import { Guide } from "./guide/guide";
 import { RouteContext, useRoute, useRouteState } from "./route";
 import { Calls } from "./tabs/calls";
 import { Hosts } from "./tabs/hosts";
@@ -18,13 +19,15 @@ interface Tab {
   Content: FunctionComponent;
 }
 
-const tabs: [Tab, ...Tab[]] = [
+const guideTab: Tab = { name: "algorithms", title: "Algorithms", Content: Guide };
+const profileTabs: [Tab, ...Tab[]] = [
   { name: "overview", title: "Overview", Content: Overview },
   { name: "patterns", title: "Patterns", Content: Patterns },
   { name: "sum", title: "Sum", Content: Sum },
   { name: "calls", title: "Calls", Content: Calls },
   { name: "hosts", title: "Hosts and ranks", Content: Hosts },
   { name: "placement", title: "Placement", Content: Placement },
+  guideTab,
 ];
 
 function Problems({ run, isOpen }: { run: Run; isOpen: boolean }) {
@@ -58,9 +61,12 @@ function LeftOut() {
 
 function Page({ run, isDark }: { run: Run; isDark: boolean }) {
   const route = useRoute();
+  // Without a profile, the view is empty.
+  const hasProfile = Object.keys(run).length > 0;
+  const tabs: [Tab, ...Tab[]] = hasProfile ? profileTabs : [guideTab];
   const tab = tabs.find(({ name }) => name === route.text("tab")) ?? tabs[0];
   useEffect(() => {
-    document.title = `${run.name} · ${tab.title} · a2ascope`;
+    document.title = `${hasProfile ? `${run.name} · ` : ""}${tab.title} · a2ascope`;
     scrollTo(0, 0);
   }, [run, tab]);
   return (
@@ -80,9 +86,9 @@ function Page({ run, isDark }: { run: Run; isDark: boolean }) {
         </button>
       </header>
       <main>
-        <Problems run={run} isOpen={tab === tabs[0]} />
+        {hasProfile && <Problems run={run} isOpen={tab === tabs[0]} />}
         <tab.Content />
-        {isOffline && <LeftOut />}
+        {isOffline && hasProfile && <LeftOut />}
       </main>
     </RunContext.Provider>
   );

@@ -1,0 +1,24 @@
+import { Loaded, useView } from "../data/loading";
+import { isOffline } from "../data/source";
+import { Forecasts } from "./forecasts";
+import style from "./guide.css";
+import { Lessons } from "./lessons";
+import { Model } from "./model";
+import { Radices } from "./radices";
+
+/** The Algorithms tab. It needs no profile. */
+export function Guide() {
+  return (
+    <Loaded from={useView("offer", { offline: isOffline ? 1 : 0 })}>
+      {(offer) => (
+        <>
+          <style>{style}</style>
+          <Lessons offer={offer} />
+          <Radices offer={offer} />
+          <Model offer={offer} />
+          {offer.forecasts > 0 && <Forecasts offer={offer} />}
+        </>
+      )}
+    </Loaded>
+  );
+}
