@@ -1,7 +1,109 @@
+#include "tune/tune.hpp"
+
+#include <dlfcn.h>
+#include <unistd.h>
+
+#include <iostream>
+#include <memory>
+
 #include "cli/commands.hpp"
+#include "cli/mpi_job.hpp"
+#include "cli/open_profile.hpp"
+#include "cli/progress.hpp"
+#include "cli/terminal.hpp"
+#include "launch/mpi_family.hpp"
+#include "measure/amounts.hpp"
+#include "tune/explain.hpp"
 
 namespace a2ascope {
+namespace {
 
-void add_tune_command(CLI::App& /*app*/) {}
+struct TuneArguments {
+    tune::TuneOptions options;
+    std::string folder;
+    std::string budget = "60";
+    std::optional<std::string> explained_path;
+    std::string mpi;
+    bool json = false;
+    bool progress = false;
+};
+
+void explain_rules_file(const std::string& path, bool json) {
+    const tune::Explanation explanation = tune::explain_rules(tune::load_rules_file(path));
+    if (json) {
+        tune::write_json_explanation(std::cout, explanation);
+    } else {
+        std::cout << tune::text_explanation(explanation, style_of_standard_output());
+    }
+}
+
+tune::TuneResult tune_with_progress(World& world, const TuneArguments& arguments) {
+    void* open = ::dlsym(RTLD_DEFAULT, tune::open_controls_symbol);
+    if (open == nullptr) throw Error("a2ascope's libraries are older than the program");
+    const std::unique_ptr<tune::Controls> controls(reinterpret_cast<tune::OpenControls*>(open)());
+    tune::TuneOptions options = arguments.options;
+    options.folder = arguments.folder;
+    options.open_profile = [](const std::string& path) { return open_profile(path); };
+    ProgressLine progress("Tuning", arguments.progress || reaches_terminal(STDERR_FILENO));
+    options.on_progress = [&](double share) { progress.show(share); };
+    return tune::run_tune(world, *controls, options);
+}
+
+int tune_as_rank(World& world, const TuneArguments& arguments) {
+    const tune::TuneResult result = tune_with_progress(world, arguments);
+    if (world.rank() == 0) {
+        TextStyle style = style_of_standard_output();
+        style.emphasis = style.emphasis && reaches_terminal(STDOUT_FILENO);
+        std::cout << (arguments.json ? tune::json_of_tuning(result)
+                                     : tune::text_of_tuning(result, arguments.folder, style));
+    }
+    return result.signal == 0 ? 0 : 128 + result.signal;
+}
+
+}  // namespace
+
+void add_tune_command(CLI::App& app) {
+    const auto arguments = std::make_shared<TuneArguments>();
+    tune::TuneOptions& options = arguments->options;
+    CLI::App& command =
+        *app.add_subcommand("tune", "Find the fastest all-to-all algorithms, once per rank under an MPI launcher");
+    CLI::Option* profile =
+        command.add_option("--for", options.profile_path, "Tune for a profile's calls")->type_name("P");
+    const std::vector<CLI::Option*> of_tuning{
+        command.add_option("-o,--output", arguments->folder, "The folder for the settings and the page")
+            ->type_name("DIR"),
+        profile,
+        command.add_option("--budget", arguments->budget, "Take at most S seconds (default: 60)")->type_name("S"),
+        command
+            .add_option("--ranks", options.rank_counts,
+                        "Sizes of communicator, between commas (default: the job's, its half, quarter and eighth)")
+            ->type_name("N")
+            ->delimiter(',')
+            ->check(CLI::Range(2U, max_ranks).description(""))
+            ->excludes(profile),
+        command.add_flag("--progress", arguments->progress, "Show progress even if rank 0 cannot see a terminal"),
+        command.add_option("--mpi", arguments->mpi, "openmpi or mpich (default: the launcher's)")->type_name("NAME")};
+    CLI::Option* explain = command.add_option("--explain", arguments->explained_path,
+                                              "Say what an Open MPI rules file does; needs no launcher");
+    explain->type_name("FILE");
+    for (CLI::Option* option : of_tuning) explain->excludes(option);
+    command.add_flag("--json", arguments->json, "Print JSON");
+    command.footer(
+        "Examples:\n"
+        "  mpirun -np 64 a2ascope tune -o tuned && . tuned/env.sh\n"
+        "  mpirun -np 160 a2ascope tune --for wrf.a2a --budget 5min -o tuned\n"
+        "  a2ascope tune --explain site.rules");
+    command.callback([arguments] {
+        if (arguments->explained_path) return explain_rules_file(*arguments->explained_path, arguments->json);
+        if (arguments->folder.empty()) throw CLI::RequiredError("--output or --explain");
+        try {
+            arguments->options.budget_s = parse_duration(arguments->budget).count();
+        } catch (const Error& error) {
+            throw CLI::ValidationError("--budget", error.what());
+        }
+        arguments->options.set_aside = tune::prepare_environment();
+        run_as_rank(arguments->mpi, [&](World& world) { return tune_as_rank(world, *arguments); });
+    });
+}
 
 }  // namespace a2ascope

@@ -1,1 +1,1 @@
-a2ascope_folder(tune a2ascope_measure a2ascope_view)
+a2ascope_folder(tune a2ascope_measure a2ascope_view a2ascope_exchange)

@@ -17,3 +17,8 @@ set(environment
 
 # Serial, because ranks spin and the timing tests need the cores.
 a2ascope_python_tests("${environment}" LABELS mpi RUN_SERIAL ON)
+
+add_executable(write_tuning programs/write_tuning.cpp)
+set_target_properties(write_tuning PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+target_compile_options(write_tuning PRIVATE -O0)
+target_link_libraries(write_tuning PRIVATE a2ascope_tune)

@@ -4,6 +4,7 @@
 
 #include "measure/world.hpp"
 #include "model/error.hpp"
+#include "mpi/measure/communicator.hpp"
 #include "mpi/measure/mpi_party.hpp"
 #include "mpi/measure/mpi_transfer.hpp"
 
@@ -15,19 +16,6 @@ std::vector<int> offsets_of(const std::vector<int>& sizes) {
     std::vector<int> offsets{0};
     for (const int size : sizes) offsets.push_back(narrow<int>(std::int64_t{offsets.back()} + size));
     return offsets;
-}
-
-MPI_Comm new_communicator(const std::vector<Rank>& members) {
-    const std::vector<int> ranks(members.begin(), members.end());
-    MPI_Group everyone = MPI_GROUP_NULL;
-    MPI_Group group = MPI_GROUP_NULL;
-    MPI_Comm_group(MPI_COMM_WORLD, &everyone);
-    MPI_Group_incl(everyone, narrow<int>(ranks.size()), ranks.data(), &group);
-    MPI_Comm comm = MPI_COMM_NULL;
-    MPI_Comm_create_group(MPI_COMM_WORLD, group, 1, &comm);
-    MPI_Group_free(&group);
-    MPI_Group_free(&everyone);
-    return comm;
 }
 
 class MpiWorld final : public World {

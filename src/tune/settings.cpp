@@ -1,0 +1,134 @@
+#include "tune/settings.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "analysis/text.hpp"
+#include "tune/choice.hpp"
+#include "tune/mpich_tree.hpp"
+
+namespace a2ascope::tune {
+namespace {
+
+/// For any POSIX shell, whatever the text holds.
+std::string single_quoted(std::string_view text) {
+    std::string quoted = "'";
+    for (const char character : text) quoted += character == '\'' ? std::string("'\\''") : std::string(1, character);
+    return quoted + "'";
+}
+
+constexpr std::string_view open_mpi_exports = R"(    # Open MPI's mpirun passes these to all nodes.
+    export OMPI_MCA_coll_tuned_use_dynamic_rules=1
+    export OMPI_MCA_coll_tuned_dynamic_rules_filename="$a2ascope_tuning/openmpi.rules"
+    # Open MPI 5 prefers a forced algorithm to the file.
+    export OMPI_MCA_coll_tuned_alltoall_algorithm=0
+    export OMPI_MCA_coll_tuned_alltoallv_algorithm=0
+    export OMPI_MCA_coll_tuned_alltoall_algorithm_max_requests=0
+)";
+
+constexpr std::string_view mpich_exports =
+    R"(    # MPICH's mpiexec passes this to all nodes. The file holds this release's choices for every collective, so
+    # do not use it with another.
+    export MPIR_CVAR_COLL_SELECTION_TUNING_JSON_FILE="$a2ascope_tuning/mpich.json"
+    # A forced algorithm would override the file.
+    export MPIR_CVAR_ALLTOALL_INTRA_ALGORITHM=auto
+    export MPIR_CVAR_ALLTOALLV_INTRA_ALGORITHM=auto
+)";
+
+std::string environment_script(const Target& target, const std::filesystem::path& folder, const std::string& needed,
+                               std::string_view exports) {
+    return fmt::format(R"sh({mark} for {library}. Source it before starting a job.
+# Every node must see this folder under the same path: ranks that choose differently can hang.
+# srun passes all variables to all nodes, unless --export says otherwise.
+a2ascope_tuning={folder}
+# In bash the folder may have been moved.
+if [ -n "${{BASH_SOURCE:-}}" ] && [ -r "$(dirname -- "$BASH_SOURCE")/{needed}" ]; then
+    a2ascope_tuning=$(CDPATH='' cd -- "$(dirname -- "$BASH_SOURCE")" > /dev/null && pwd)
+fi
+if [ -r "$a2ascope_tuning/{needed}" ]; then
+{exports}    # For "a2ascope run --algorithm auto". On several nodes, give Open MPI's mpirun: -x {table}
+    export {table}="$a2ascope_tuning/algorithms.table"
+else
+    printf 'a2ascope: nothing is tuned, since %s is missing\n' "$a2ascope_tuning/{needed}" >&2
+fi
+unset a2ascope_tuning
+)sh",
+                       fmt::arg("mark", own_mark), fmt::arg("library", printable(target.library)),
+                       fmt::arg("folder", single_quoted(std::filesystem::absolute(folder).string())),
+                       fmt::arg("needed", needed), fmt::arg("exports", exports),
+                       fmt::arg("table", exchange::table_variable));
+}
+
+OutputFile commented_file(const char* name, std::string_view comment, const std::string& text) {
+    return {name, fmt::format("{}{}\n{}", own_mark, comment, text), std::string(own_mark)};
+}
+
+}  // namespace
+
+Rules open_mpi_rules(std::span<const Series> all_series) {
+    Rules rules;
+    for (const Method method : {Method::alltoall, Method::alltoallv}) {
+        CollectiveRules collective{method == Method::alltoall ? alltoall_id : alltoallv_id, {{1, {SizeRule{}}}}};
+        for (const Series* series : changed_series(all_series, method)) {
+            if (collective.entries.back().ranks == series->ranks) collective.entries.pop_back();
+            RanksEntry entry{series->ranks, {}};
+            for (const Band& band : series->bands[by_library]) {
+                const auto number = static_cast<std::uint64_t>(series->contenders[band.contender].number);
+                entry.rules.push_back({band.block_bytes.first * series->ranks, number});
+            }
+            collective.entries.push_back(std::move(entry));
+            collective.entries.push_back({series->ranks + 1, {SizeRule{}}});
+        }
+        rules.push_back(std::move(collective));
+    }
+    return rules;
+}
+
+exchange::Table own_table(std::span<const Series> all_series) {
+    exchange::Table table;
+    for (const Series& series : all_series) {
+        for (const Band& band : series.bands[by_own]) {
+            // Where too little is known, the built-in rule is a better guess than the library.
+            const auto is_doubt = [&](const Point& point) {
+                return band.block_bytes.holds(point.block_bytes) && is_unknown(series, point);
+            };
+            const bool is_open = series.points.empty() || std::ranges::any_of(series.points, is_doubt);
+            if (band.contender == default_contender && is_open) continue;
+            table.push_back({series.method == Method::alltoall ? Collective::alltoall : Collective::alltoallv,
+                             {series.ranks, series.ranks},
+                             series.nodes,
+                             band.block_bytes,
+                             series.contenders[band.contender].own});
+        }
+    }
+    table.resize(std::min(table.size(), exchange::most_table_lines));
+    return table;
+}
+
+std::vector<OutputFile> settings_files(std::span<const Series> all_series, const Target& target,
+                                       const std::filesystem::path& folder) {
+    std::vector<OutputFile> files{commented_file("algorithms.table", ", for a2ascope run --algorithm auto.",
+                                                 exchange::format_table(own_table(all_series)))};
+    std::string_view exports;
+    if (target.is_open_mpi) {
+        Rules rules = open_mpi_rules(all_series);
+        std::ranges::copy(target.kept_rules, std::back_inserter(rules));
+        std::ranges::sort(rules, {}, &CollectiveRules::id);
+        files.push_back(commented_file("openmpi.rules",
+                                       ". A rule is: bytes, algorithm, fanout, segment.\n"
+                                       "# For MPI_Alltoall, bytes are those of a block times the ranks.",
+                                       format_rules(rules)));
+        exports = open_mpi_exports;
+    } else if (target.mpich_tree) {
+        // MPICH takes any key for a condition, which leaves only white space to mark the file with.
+        constexpr const char* mark = "{\t \t \n";
+        files.push_back({"mpich.json", mark + tuned_tree(*target.mpich_tree, all_series).substr(1), mark});
+        exports = mpich_exports;
+    }
+    // Last, so that it never names a file that is not there yet.
+    files.push_back({"env.sh", environment_script(target, folder, files.back().name, exports), std::string(own_mark)});
+    return files;
+}
+
+}  // namespace a2ascope::tune

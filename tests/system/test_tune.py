@@ -1,0 +1,96 @@
+"""`a2ascope tune` finds what is really faster, and ends well."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from harness import settings
+from harness.profile import PROFILE
+from harness.tuning import ALLTOALL, ALLTOALLV, probe, spy_of
+
+
+def tune(*options):
+    return [settings.A2ASCOPE, "tune", "-o", "out", *options]
+
+
+def written():
+    return json.loads(Path("out/tune.json").read_text())
+
+
+def tried(series, own=False):
+    return {times["algorithm"] for point in series["points"] for times in point["times"] if times["own"] == own}
+
+
+def test_rigged_crossovers_are_found_whatever_the_environment_forces(openmpi):
+    Path("site.rules").write_text("2  3 1 1 1 0 3 0 0  7 1 1 1 0 6 0 0\n")
+    forced = {"OMPI_MCA_coll_tuned_use_dynamic_rules": "1", "OMPI_MCA_coll_tuned_alltoall_algorithm": "1",
+              "OMPI_MCA_coll_tuned_dynamic_rules_filename": "site.rules"}
+    result = openmpi.run(2, ["env", "RIGGED=1", f"LD_PRELOAD={spy_of(openmpi)}", *tune("--budget", 4)],
+                         environment=forced).succeeded()
+    assert "Gain over the default, measured again" in result.stdout and "set aside" in result.stdout
+    tuning = written()
+    assert tuning["gain"]["most_speed_up"] > 3
+    choices = {choice["block_bytes"]: choice["algorithm"] for choice in tuning["choices"]
+               if choice["operation"] == ALLTOALL}
+    # The default is pairwise at these sizes, so only a falsified default could lose to that.
+    assert len(choices) >= 8 and [choices[size] for size in (4, 64, 128, 1024)] == 2 * ["bruck"] + 2 * ["default"]
+
+    bands = tuning["series"][0]["bands"]
+    edges = sorted({max(1, band["from_block_bytes"] + step) for band in bands for step in (-1, 0)} | {90, 110})
+    defaults, real = probe(openmpi, 3, edges), probe(openmpi, 3, edges, script="out/env.sh")
+    assert (real[ALLTOALL, 2, 90], real[ALLTOALL, 2, 110], real[ALLTOALLV, 2, 90]) == ("bruck", "pairwise", "linear")
+    for size in edges:
+        chosen = [band["algorithm"] for band in bands if band["from_block_bytes"] <= size][-1]
+        assert real[ALLTOALL, 2, size] == (defaults[ALLTOALL, 2, size] if chosen == "default" else chosen)
+        assert all(real[operation, 3, size] == defaults[operation, 3, size] for operation in (ALLTOALL, ALLTOALLV))
+    assert "MPI_Bcast" in Path("out/openmpi.rules").read_text()
+
+
+def test_mpich_is_tuned_with_the_algorithms_that_it_has(mpich):
+    mpich.run(2, tune("--budget", 1), environment={"MPIR_CVAR_COLL_SELECTION_TUNING_JSON_FILE": "missing"}).succeeded()
+    alltoall, alltoallv = written()["series"]
+    assert tried(alltoall) - {"k_brucks:2"} == {"default", "brucks", "nb", "pairwise", "scattered"}
+    assert tried(alltoallv) == {"default", "nb", "scattered"}
+    probe(mpich, 2, [8, 5000], script="out/env.sh")
+
+
+def test_an_interrupted_job_keeps_what_it_has(openmpi):
+    result = openmpi.run(4, ["env", "INTERRUPTED=1", f"LD_PRELOAD={spy_of(openmpi)}", *tune("--budget", "1h")])
+    assert result.status != 0 and "interrupted" in result.stdout
+    tuning = written()
+    assert tuning["interrupted"] and tuning["choices"] and Path("out/env.sh").exists()
+    assert [(series["operation"], series["ranks"]) for series in tuning["series"]] == [
+        (ALLTOALL, 4), (ALLTOALLV, 4), (ALLTOALL, 2), (ALLTOALLV, 2)]
+    assert tried(tuning["series"][0]) == {"default", "linear", "pairwise", "bruck", "linear_sync"}
+    assert tried(tuning["series"][0], own=True) >= {"spread-out", "pairwise", "bruck"}
+
+
+def test_a_profile_gives_the_sizes_and_weights(openmpi):
+    Path("a.mtx").write_text("%%MatrixMarket matrix coordinate integer general\n3 3 2\n1 2 3\n2 3 7001\n")
+    openmpi.record(3, [settings.A2ASCOPE, "bench", "--pattern", "uniform", "a.mtx", "--bytes", 300, "--iterations", 5])
+    Path("out").mkdir()
+    Path("out/notes.txt").write_text("mine")
+    openmpi.run(3, tune("--for", PROFILE, "--budget", 1)).succeeded()
+    series, = written()["series"]
+    assert (series["operation"], series["ranks"]) == (ALLTOALLV, 3)
+    called = [(point["block_bytes"], point["calls"]) for point in series["points"] if point["calls"]]
+    assert called == [(300, 5), (7001, 5)]
+    assert Path("out/notes.txt").read_text() == "mine"
+    result = openmpi.run(2, tune("--for", PROFILE))
+    assert result.status != 0 and "was recorded on 3 ranks" in result.messages[0]
+
+
+def test_another_component_is_named_and_nothing_is_chosen_for_it(openmpi):
+    result = openmpi.run(3, tune("--budget", 0.3), environment={"OMPI_MCA_coll": "^tuned"}).succeeded()
+    assert "were not tried" in result.stdout and "No gain over the default" in result.stdout
+    assert {choice["algorithm"] for choice in written()["choices"]} == {"default"}
+
+
+@pytest.mark.parametrize("ranks, message", [(2, "will not replace out/env.sh"), (1, "at least 2 ranks")])
+def test_a_job_that_cannot_end_well_is_refused_before_it_measures(any_mpi, ranks, message):
+    Path("out").mkdir()
+    Path("out/env.sh").write_text("module load mine\n")
+    result = any_mpi.run(ranks, tune("--budget", "1h"))
+    assert result.status != 0 and len(result.messages) == 1 and message in result.messages[0]
+    assert [(path.name, path.read_text()) for path in Path("out").iterdir()] == [("env.sh", "module load mine\n")]

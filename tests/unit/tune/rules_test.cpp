@@ -1,0 +1,58 @@
+#include <gmock/gmock.h>
+#include <rapidcheck.h>
+
+#include "tune/explain.hpp"
+#include "tune/settings.hpp"
+
+namespace a2ascope::tune {
+namespace {
+
+TEST(Rules, AThresholdIsTheBlockTimesTheRanks) {
+    Series series{.ranks = 64, .contenders = {{"default"}, {"bruck", 3}}};
+    series.bands[by_library] = {{{0, 2047}, 1}, {{2048, UINT64_MAX}, 0}};
+    const std::vector<RanksEntry> entries = open_mpi_rules({&series, 1}).front().entries;
+    EXPECT_THAT(entries,
+                testing::ElementsAre(testing::Field(&RanksEntry::ranks, 1), testing::Field(&RanksEntry::ranks, 64),
+                                     testing::Field(&RanksEntry::ranks, 65)));
+    EXPECT_EQ(entries.at(1).rules.at(0).algorithm, 3U);
+    EXPECT_EQ(entries.at(1).rules.at(1).bytes, 131072U);
+}
+
+TEST(Rules, WhatIsWrittenIsExplainedAsChosenAndWithoutFindings) {
+    EXPECT_TRUE(rc::check([] {
+        std::vector<Series> all_series;
+        std::vector<std::tuple<std::uint64_t, std::uint64_t, std::string>> chosen;
+        for (const std::uint32_t ranks : *rc::gen::container<std::set<std::uint32_t>>(3, rc::gen::inRange(2U, 40U))) {
+            Series& series = all_series.emplace_back(
+                Series{.ranks = ranks, .contenders = {{"default"}, {"linear", 1}, {"bruck", 3}}});
+            for (std::uint64_t first = 0; first < 5000; first += *rc::gen::inRange(1U, 3000U) + first) {
+                const std::size_t contender = *rc::gen::inRange(0U, 3U);
+                series.bands[by_library].push_back({{first, UINT64_MAX}, contender});
+                if (contender != default_contender)
+                    chosen.emplace_back(ranks, first, series.contenders[contender].name);
+            }
+        }
+        const Explanation explanation = explain_rules(format_rules(open_mpi_rules(all_series)));
+        decltype(chosen) explained;
+        for (const RuleEffect& effect : explanation.effects) {
+            if (effect.algorithm == "default") continue;
+            RC_ASSERT(effect.covers.first == effect.ranks && effect.covers.last == effect.ranks);
+            explained.emplace_back(effect.ranks, effect.block_bytes.first, effect.algorithm);
+        }
+        RC_ASSERT(explanation.loads && explanation.findings.empty());
+        RC_ASSERT(explained == chosen);
+    }));
+}
+
+TEST(Rules, AnyTextEitherLoadsOrHasAnError) {
+    EXPECT_TRUE(rc::check([] {
+        const auto text =
+            *rc::gen::container<std::string>(rc::gen::elementOf(std::string("001123345  \n\n\r-+#x,\0\xff", 21)));
+        const Explanation explanation = explain_rules(text);
+        RC_ASSERT(explanation.loads || std::ranges::any_of(explanation.findings, &RulesFinding::is_error));
+        RC_ASSERT(!text_explanation(explanation, {}).empty());
+    }));
+}
+
+}  // namespace
+}  // namespace a2ascope::tune
