@@ -140,15 +140,36 @@ private:
     std::vector<std::string> names_;
 };
 
-/// In a hue that no scale has, and translucent, so that no cell is hidden.
-void draw_host_boundaries(Sheet& sheet, const Grid& grid, const HeatMap& map) {
+/// The line from pixel `begin` to `end` along the axis, less where it would hide a small cell that is not empty.
+void add_boundary(Boxes& lines, const Grid& grid, Axis axis, int begin, int end, std::span<const std::uint64_t> cells) {
+    const auto would_hide = [&](std::uint32_t across) {
+        for (int pixel = std::max(begin, 0); pixel < std::min(end, grid.side()); ++pixel) {
+            const auto along = static_cast<std::size_t>(pixel / grid.cell_pixels);
+            if (cells[axis == Axis::senders ? along * grid.cells + across : std::size_t{across} * grid.cells + along] !=
+                0)
+                return true;
+        }
+        return false;
+    };
+    const bool are_cells_small = grid.cell_pixels <= 2 * (end - begin);
+    int from = 0;
+    for (std::uint32_t across = 0; across <= grid.cells; ++across) {
+        if (across < grid.cells && !(are_cells_small && would_hide(across))) continue;
+        const int to = static_cast<int>(across) * grid.cell_pixels;
+        if (to > from) lines.areas.push_back(area_on(axis, begin, end, from, to));
+        from = to + grid.cell_pixels;
+    }
+}
+
+/// In a hue that no scale has.
+void draw_host_boundaries(Sheet& sheet, const Grid& grid, const HeatMap& map, std::span<const std::uint64_t> cells) {
     const bool are_many = map.hosts.size() > 16;
     const int line = are_many ? sheet.line_pixels() : 2 * sheet.line_pixels();
     for (const Axis axis : {Axis::senders, Axis::receivers}) {
         Boxes lines{0x2f9fc4, are_many ? 0.4 : 0.75};
         for (const HostSpan& span : std::span(map.hosts).subspan(1)) {
             const int begin = grid.edge(span.begin) - line / 2;
-            lines.areas.push_back(area_on(axis, begin, begin + line, 0, grid.side()));
+            add_boundary(lines, grid, axis, begin, begin + line, cells);
         }
         sheet.add(std::move(lines));
     }
@@ -164,11 +185,12 @@ bool has_room_for_hosts(const Sheet& sheet, const Grid& grid, const HeatMap& map
     return static_cast<double>(map.hosts.size()) * least_ems * sheet.em() <= grid.side();
 }
 
-void draw_axes(Sheet& sheet, const Grid& grid, const HeatMap& map, const HostMap& hosts) {
+void draw_axes(Sheet& sheet, const Grid& grid, const HeatMap& map, const HostMap& hosts,
+               std::span<const std::uint64_t> cells) {
     AxisPainter painter(sheet, grid, map, hosts);
     painter.draw(Axis::senders);
     painter.draw(Axis::receivers);
-    if (!map.is_by_host() && has_room_for_hosts(sheet, grid, map)) draw_host_boundaries(sheet, grid, map);
+    if (!map.is_by_host() && has_room_for_hosts(sheet, grid, map)) draw_host_boundaries(sheet, grid, map, cells);
 }
 
 }  // namespace a2ascope

@@ -9,6 +9,8 @@ namespace a2ascope {
 bool has_room_for_hosts(const Sheet& sheet, const Grid& grid, const HeatMap& map);
 
 /// Above the map and to its left: labels, host names and titles. On the map: the lines between hosts.
-void draw_axes(Sheet& sheet, const Grid& grid, const HeatMap& map, const HostMap& hosts);
+/// `cells` are as `largest_pairs` gives them.
+void draw_axes(Sheet& sheet, const Grid& grid, const HeatMap& map, const HostMap& hosts,
+               std::span<const std::uint64_t> cells);
 
 }  // namespace a2ascope

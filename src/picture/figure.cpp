@@ -45,8 +45,7 @@ void draw_cell_gaps(Sheet& sheet, const Grid& grid) {
     sheet.add(std::move(gaps));
 }
 
-void draw_cells(Sheet& sheet, const Grid& grid, const Figure& figure) {
-    const std::vector<std::uint64_t> values = largest_pairs(figure.map, {0, 0, grid.cells, grid.pairs_per_side});
+void draw_cells(Sheet& sheet, const Grid& grid, const Figure& figure, std::span<const std::uint64_t> values) {
     const bool has_room_for_values = grid.cell_pixels >= sheet.width("8.88 MiB", small_ems) + 0.6 * sheet.em();
     std::vector<Colour> colours;
     colours.reserve(values.size());
@@ -168,8 +167,9 @@ Drawing lay_out(const Figure& figure, const Font& font) {
     const MapTotals totals = map_totals(figure.map);
     const bool is_empty = std::ranges::all_of(figure.map.rows, &std::string::empty);
     Sheet sheet(font, grid.side() / ems_per_map);
-    draw_cells(sheet, grid, figure);
-    draw_axes(sheet, grid, figure.map, figure.hosts);
+    const std::vector<std::uint64_t> values = largest_pairs(figure.map, {0, 0, grid.cells, grid.pairs_per_side});
+    draw_cells(sheet, grid, figure, values);
+    draw_axes(sheet, grid, figure.map, figure.hosts, values);
     draw_totals(sheet, grid, Axis::senders, totals.sent);
     draw_totals(sheet, grid, Axis::receivers, totals.received);
     draw_legend(sheet, grid, figure, is_empty);

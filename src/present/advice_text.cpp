@@ -84,12 +84,12 @@ AdviceText describe(const SiteAdvice& advice, const Summary& summary) {
             return {"many-to-one", fmt::format("At {}, try MPI_Gatherv if all ranks know who the receiver is.", site),
                     evidence("only one rank receives from others")};
         case Remedy::use_neighbors:
-            return {
-                "sparse",
-                fmt::format("At {}, try a neighbourhood collective if partners rarely change, or else "
-                            "point-to-point messages.",
-                            site),
-                evidence(fmt::format("at most {} of the pairs exchange data", format_share(advice.largest_density)))};
+            return {"sparse",
+                    fmt::format("At {}, try a neighbourhood collective if partners rarely change, or else "
+                                "point-to-point messages.",
+                                site),
+                    evidence(fmt::format("at most {} of the pairs of different ranks exchange data",
+                                         format_share(advice.largest_density)))};
         case Remedy::batch:
             return {"tiny-messages",
                     fmt::format("At {}, combine several exchanges into one: its time goes to latency.", site),

@@ -139,7 +139,6 @@ void CallViews::write_one(JsonWriter& json, const Query& query) const {
     };
     json.member("id", id);
     json.member("kind", call.kind);
-    json.member_if(summary_.profile.run.has_timestamps(), "last_arrival_ns", call.order);
     column("duration_ns", [](const Sample& sample) { return sample.duration_ns; });
     column("wait_ns", [&](const Sample& sample) { return table_.wait_ns(sample); });
 }

@@ -135,7 +135,12 @@ void FilterIndex::write(JsonWriter& json) const {
                 json.member(entry.first.applied_to({}).key(), entry.second.applied_to({}).key());
         }
     });
-    json.key("communicators").objects(communicators, [&](std::uint32_t number) {
+    std::vector<std::uint32_t> by_size(communicators.begin(), communicators.end());
+    std::ranges::sort(by_size, [&](std::uint32_t a, std::uint32_t b) {
+        if (members(a).size() != members(b).size()) return members(a).size() > members(b).size();
+        return std::ranges::lexicographical_compare(members(a), members(b));
+    });
+    json.key("communicators").objects(by_size, [&](std::uint32_t number) {
         const bool is_world = members(number).size() == summary_.profile.run.rank_count;
         json.member("id", number);
         json.member("label", is_world ? "the world" : format_ranks(members(number)));

@@ -7,7 +7,7 @@ namespace {
 
 // Beyond that, the default effort takes longer than a page should.
 constexpr std::uint32_t most_ranks_for_full_search = 512;
-constexpr std::chrono::duration<double> hurried_search{0.6};
+constexpr double hurried_effort_times_ranks = 200;  // The default grows in step with the ranks.
 
 HostMap hosts_in(const PlacementPlan& plan, const Layout& layout) {
     HostMap map{{}, layout.node_of_rank};
@@ -21,7 +21,7 @@ HostMap hosts_in(const PlacementPlan& plan, const Layout& layout) {
 PlacementViews::PlacementViews(const Summary& summary)
     : is_hurried_(summary.profile.run.rank_count > most_ranks_for_full_search) {
     PlanOptions options{.traffic = {.operations = summary.selection.operations()}};
-    if (is_hurried_) options.search.budget = hurried_search;
+    if (is_hurried_) options.search.effort = hurried_effort_times_ranks / summary.profile.run.rank_count;
     try {
         plan_ = plan_placement(summary.profile, std::nullopt, options);
     } catch (const Error& error) {

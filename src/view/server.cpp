@@ -17,7 +17,7 @@ namespace a2ascope {
 namespace {
 
 constexpr const char* loopback = "127.0.0.1";
-constexpr std::size_t server_threads = 8;  // A browser opens six connections, and a login node has many cores.
+constexpr std::size_t server_threads = 48;  // Each open connection holds one, and each browser opens six.
 
 std::string random_token() {
     std::array<unsigned char, 16> bytes{};

@@ -91,7 +91,12 @@ void add_placement_maps(Views& views, Allowance& allowance, std::uint32_t cells)
 
 void add_call(Views& views, Allowance& allowance, std::uint32_t id) {
     allowance.add(Query{"call"}.with("id", id));
-    allowance.add(Query{"kind"}.with("id", views.calls().calls()[id].kind));
+    const KindId kind = views.calls().calls()[id].kind;
+    allowance.add(Query{"kind"}.with("id", kind));
+    if (const std::uint32_t pattern = views.filters().of_kind(kind).pattern; pattern != 0) {
+        allowance.once("pattern of kind " + std::to_string(kind),
+                       [&] { add_pattern(views, allowance, pattern, tile_cells); });
+    }
 }
 
 void add_call_lists(Views& views, Allowance& allowance, const Filter& filter) {
@@ -132,8 +137,12 @@ void add_filters(Views& views, Allowance& allowance) {
         }
         add_maps(views, allowance, of_patterns[index].applied_to(map_query("sum")), unzoomed_cells);
     }
-    // Only now the further pages of each.
+    // Only now the further pages of each, and the calls that their patterns link to.
     for (const Filter& filter : of_patterns) {
+        if (allowance.is_spent()) return;
+        for (const Pattern& pattern : views.filters().patterns(filter)) {
+            add_call_lists(views, allowance, {filter.operation, filter.communicator, filter.site, pattern.number});
+        }
         for (const std::string_view sort : pattern_sorts) {
             const Query query = filter.applied_to({"patterns"}).with("sort", sort);
             for (std::uint32_t page = 0; !allowance.is_spent(); ++page) {
@@ -183,6 +192,13 @@ void add_call_pages(Views& views, Allowance& allowance, const Filter& filter) {
 void add_lists(Views& views, Allowance& allowance) {
     add_call_pages(views, allowance, {});
     for (const Filter& filter : call_filters(views)) add_call_pages(views, allowance, filter);
+    for (const Filter& filter : views.filters().offered(true)) {
+        if (allowance.is_spent()) return;
+        for (const Pattern& pattern : views.filters().patterns(filter)) {
+            if (pattern.usage.calls <= calls_per_page) continue;
+            add_call_pages(views, allowance, {filter.operation, filter.communicator, filter.site, pattern.number});
+        }
+    }
 }
 
 void add_calls(Views& views, Allowance& allowance) {

@@ -153,3 +153,18 @@ test("a click saves the picture, on white even in the dark theme", async ({ page
   expect(corner).toBe(0xffffffff);
   expect(orange).toBeGreaterThan(2 * 200 ** 2);
 });
+
+test("a host's line hides no small cell", async ({ page, open }) => {
+  await open("atBoundary", "tab=patterns");
+  const colours = await cellColours(page, 480);
+  expect(colours[119][300]).toBe("#000000");
+  expect(colours[119][200]).not.toBe("#ffffff");
+});
+
+test("a filtered weight links to as many calls", async ({ page, open }) => {
+  await open("small", "tab=patterns");
+  const twin = await page.getByLabel("Call site").locator("option", { hasText: "twin" }).getAttribute("value");
+  await page.getByLabel("Call site").selectOption(twin);
+  await page.getByRole("link", { name: "3 calls", exact: true }).click();
+  await expect(page.getByRole("heading", { name: "3 calls", exact: true })).toBeVisible();
+});

@@ -92,6 +92,19 @@ export const jobs = {
     ],
   }),
 
+  atBoundary: () => ({
+    ranks: 480,
+    hosts: ["a", "b", "c", "d"],
+    calls: [
+      {
+        cells: [
+          [119, 300, 2 ** 30],
+          [0, 0, 1],
+        ],
+      },
+    ],
+  }),
+
   manyPatterns: () => ({
     ranks: 4,
     calls: range(23).map((index) => ({ cells: [[0, 1, 1000 + index]], count: 23 - index })),

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { request } from "node:http";
 import { a2ascope, serve } from "./programs.js";
-import { expect, test } from "./site.js";
+import { expect, hover, test } from "./site.js";
 
 /** Sends the path as it is, which `fetch` would tidy. */
 function ask(url, path, options = {}) {
@@ -87,4 +87,14 @@ test("the page says so when the server has stopped", async ({ page, sites }) => 
   await server.stop();
   await page.getByRole("link", { name: "Calls" }).click();
   await expect(page.locator("main")).toContainText("The server does not answer");
+});
+
+test("cells that did not load are not shown as empty, and are asked for again", async ({ page, open }) => {
+  await page.route(/\/tile\?/, (route) => route.abort());
+  await open("small", "tab=patterns");
+  await expect(page.locator("canvas")).toHaveCount(0);
+  await expect(page.locator(".note")).toContainText("does not answer");
+  await page.unrouteAll();
+  await page.getByRole("link", { name: "Overview" }).click();
+  await expect(await hover(page, 6, 1, 4)).toContainText("1,234,568 bytes");
 });

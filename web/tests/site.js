@@ -70,6 +70,7 @@ export async function cellColours(page, size) {
 
 /** Points at the middle of a cell, and returns the tooltip. */
 export async function hover(page, size, sender, receiver) {
+  await page.locator(".surface").first().waitFor();
   await settled(page);
   const box = await page.locator(".surface").first().boundingBox();
   await page.mouse.move(box.x + ((sender + 0.5) * box.width) / size, box.y + ((receiver + 0.5) * box.height) / size);

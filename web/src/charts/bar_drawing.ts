@@ -88,7 +88,11 @@ function drawXAxis(context: Context, ink: Ink, chart: BarChart, { plot, from, to
     const labelOf = (index: number) => shortened(chart.label?.(index) ?? String(index), 130, 11);
     const widest = Math.max(...[from, (from + to) >> 1, to - 1].map((index) => widthOf(labelOf(index), 11)));
     const room = to - from <= plot.width / (widest + 8) ? widest + 8 : widest + 26;
-    for (const index of indexTicks(from, to, plot.width / room))
+    for (const index of indexTicks(
+      from,
+      chart.labelsEdges ? to + 1 : to,
+      plot.width / room + (chart.labelsEdges ? 1 : 0),
+    ))
       mark(index + (chart.labelsEdges ? 0 : 0.5), labelOf(index));
   }
   fill(context, ink.frame, plot.left, bottom, plot.width, 1);

@@ -107,14 +107,17 @@ export function useRoom(element: RefObject<HTMLElement>): { width: number; windo
 }
 
 /** Downloads the drawing under its title as a PNG for print: on white, and at three times the resolution. */
-export function savePicture(title: string, width: number, height: number, draw: Draw): void {
+export function savePicture(title: string, width: number, height: number, draw: Draw, notes: string[] = []): void {
   const margin = 12;
-  const titleHeight = 30;
+  const titleHeight = 30 + 16 * notes.length;
   const canvas = document.createElement("canvas");
   const context = prepare(canvas, width + 2 * margin, height + titleHeight + 2 * margin, 3);
   fill(context, lightInk.card, 0, 0, canvas.width, canvas.height);
   const style = { colour: lightInk.text, align: "left", size: 15, bold: true } as const;
   write(context, shortened(title, 0.92 * width, style.size), margin, margin + 10, style);
+  notes.forEach((note, line) => {
+    write(context, shortened(note, width), margin, margin + 30 + 16 * line, { colour: lightInk.muted, align: "left" });
+  });
   context.translate(margin, margin + titleHeight);
   draw(context, lightInk);
   const name = title.toLowerCase().match(/[a-z0-9]+/g) ?? [];

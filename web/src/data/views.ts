@@ -125,7 +125,6 @@ export interface CallColumns {
 export interface Call {
   id: number;
   kind: number;
-  last_arrival_ns: Maybe;
   duration_ns: Maybe[];
   wait_ns: Maybe[];
 }
@@ -180,7 +179,7 @@ export type LayoutCost = Record<
 export interface Plan extends Record<"before" | "after", LayoutCost> {
   hosts: ({ name: string } & Record<
     "before" | "after",
-    { sent_off_node_bytes: number; received_off_node_bytes: number }
+    Record<"on_node_bytes" | "sent_off_node_bytes" | "received_off_node_bytes", number>
   >)[];
   hurried: boolean;
   moves_ranks: boolean;

@@ -1,4 +1,5 @@
 import { type Context, clipped, fill, outline, shortened, snapper, widthOf, write } from "../charts/canvas";
+import { largest } from "../charts/series";
 import { indexTicks } from "../charts/ticks";
 import type { Scale } from "../data/views";
 import { formatBytes } from "../format";
@@ -16,6 +17,7 @@ export interface MapScene {
   scale: Scale;
   view: Viewport;
   legendTitle: string;
+  longestBar?: number;
 }
 
 /** One axis. Drawing along it and across it is the same for both, but for the order of the coordinates. */
@@ -103,14 +105,18 @@ function drawHosts(side: Side, ink: Ink, { layout, places }: MapScene): void {
         11,
       );
     }
-    // Denser lines would hide the cells.
-    if (pixelsEach >= 12 && begin > side.first) side.fill("#2f6cb8aa", from - 1, 1, side.near, side.length);
   }
 }
 
-function drawTotals(side: Side, ink: Ink, { layout, places }: MapScene): void {
+function drawHostLines(side: Side, { layout, places }: MapScene): void {
+  const inSight = places.hosts.filter(({ begin }) => begin > side.first && begin < side.end);
+  if (layout.hostBand === 0 || side.length < 12 * inSight.length) return;
+  for (const { begin } of inSight) side.fill("#2f6cb8aa", side.at(begin) - 1, 1, side.near, side.length);
+}
+
+function drawTotals(side: Side, ink: Ink, { layout, places, longestBar = 0 }: MapScene): void {
   const totals = side.isX ? places.axes.sent : places.axes.received;
-  const top = [...places.axes.sent, ...places.axes.received].reduce((most, total) => Math.max(most, total), 0);
+  const top = Math.max(longestBar, largest(places.axes.sent, places.axes.received));
   const base = side.far + bandGap + layout.hostBand;
   const gap = side.perPlace >= 5 ? Math.ceil(Math.max(side.perPlace * 0.08, (side.perPlace - 18) / 2)) : 0;
   const stride = Math.ceil(1 / side.perPlace);
@@ -123,13 +129,7 @@ function drawTotals(side: Side, ink: Ink, { layout, places }: MapScene): void {
   const style = { colour: ink.muted, size: 11, align: "left" } as const;
   if (side.isX) {
     write(side.context, "Sent", side.start + side.length + 8, base + 8, style);
-    write(
-      side.context,
-      `Longest bar: ${formatBytes(top)}`,
-      side.start + side.length + 8,
-      base + layout.totalsDepth - 6,
-      style,
-    );
+    write(side.context, `Longest bar: ${formatBytes(top)}`, layout.barNote.x, layout.barNote.y, style);
   } else {
     write(side.context, "Received", base, side.start - 12, style);
   }
@@ -179,7 +179,13 @@ function drawCellDetails(x: Side, y: Side, { cover, scale }: MapScene): void {
 export function drawMap(context: Context, ink: Ink, scene: MapScene): void {
   const { plot } = scene.layout;
   const [x, y] = [new Side(context, true, scene), new Side(context, false, scene)];
-  paintCover(context, scene.cover, scene.scale, scene.view, plot);
+  const drawLines = () => {
+    for (const side of [x, y]) drawHostLines(side, scene);
+  };
+  // On top, they would hide small cells.
+  const areLinesOnTop = x.perPlace >= 4;
+  paintCover(context, scene.cover, scene.scale, scene.view, plot, areLinesOnTop ? undefined : drawLines);
+  if (areLinesOnTop) drawLines();
   clipped(context, plot, () => drawCellDetails(x, y, scene));
   for (const side of [x, y]) {
     drawLabels(side, ink, scene);

@@ -12,7 +12,7 @@ import { useGestures } from "./gestures";
 import { layOutMap } from "./layout";
 import { type Cells, loadCells, type MapRequest, Places, requestKey } from "./map_data";
 import { type Cell, cellAt } from "./pyramid";
-import { chosenScale } from "./scale";
+import { chosenScale, describeScale } from "./scale";
 import { formatViewport, parseViewport, showing, type Viewport, zoomed } from "./viewport";
 
 interface Props extends MapRequest {
@@ -21,6 +21,8 @@ interface Props extends MapRequest {
   legendTitle: string;
   /** The part of the window's height that other things need. */
   reservedHeight: number;
+  /** At least these bytes are the longest bar of totals, so that maps can be compared. */
+  longestBar?: number;
 }
 
 export function HeatMap(props: Props) {
@@ -55,8 +57,17 @@ const arrows: Record<string, [number, number]> = {
 };
 const zoomKeys: Record<string, number> = { "+": 2, "=": 2, "-": 0.5, "0": 0 };
 
-function Figure({ title, legendTitle, reservedHeight, pyramid, scales, places }: Props & Cells & { places: Places }) {
+function Figure({
+  title,
+  legendTitle,
+  longestBar,
+  reservedHeight,
+  pyramid,
+  scales,
+  places,
+}: Props & Cells & { places: Places }) {
   const route = useRoute();
+  const run = useRun();
   const ink = useInk();
   const frame = useRef<HTMLDivElement>(null);
   const canvas = useRef<HTMLCanvasElement>(null);
@@ -75,8 +86,8 @@ function Figure({ title, legendTitle, reservedHeight, pyramid, scales, places }:
   const level = pyramid.levelFor(view, plot.width, 1.5);
   const cover = useMemo(() => pyramid.cover(view, level), [pyramid, view, level, arrivals]);
   const scene: MapScene = useMemo(
-    () => ({ layout, places, cover, scale, view, legendTitle }),
-    [layout, places, cover, scale, view, legendTitle],
+    () => ({ layout, places, cover, scale, view, legendTitle, longestBar }),
+    [layout, places, cover, scale, view, legendTitle, longestBar],
   );
 
   useEffect(() => {
@@ -120,10 +131,13 @@ function Figure({ title, legendTitle, reservedHeight, pyramid, scales, places }:
   const coarsest = Math.max(1, ...cover.tiles.map((tile) => (tile.isFlat ? 1 : tile.cellSpan)));
   const combined =
     coarsest > 1 ? `Each cell is the largest of ${formatCount(coarsest)} × ${formatCount(coarsest)} pairs.` : "";
+  const notes = [
+    `${run.name}, on a ${describeScale(route)} scale. ${combined}`,
+    run.shown_only && `Only ${run.shown_only}.`,
+    !run.complete && "Incomplete: the profile covers only part of the job.",
+  ].filter((note) => typeof note === "string");
   const save = () =>
-    savePicture(`${title}${combined && `. ${combined}`}`, layout.width, layout.height, (context, light) =>
-      drawMap(context, light, scene),
-    );
+    savePicture(title, layout.width, layout.height, (context, light) => drawMap(context, light, scene), notes);
 
   return (
     <figure class="heat-map" aria-label={title} aria-busy={cover.awaited.length > 0} ref={frame}>

@@ -25,6 +25,7 @@ interface Slot {
 /** A map at every level of detail. It loads tiles when they come into sight, from the coarse to the fine. */
 export class Pyramid {
   private readonly slots = new Recent<Slot>(200);
+  private readonly failed: string[] = [];
 
   constructor(
     private readonly query: Parameters,
@@ -44,12 +45,13 @@ export class Pyramid {
     return cover;
   }
 
-  /** Settles when all that can come for the viewport has. */
+  /** Asks again for tiles that failed, and settles when all that can come has. Fails if that is nothing. */
   async fetch(view: Viewport, level: number): Promise<Cover> {
-    const cover = this.cover(view, level);
-    if (cover.awaited.length === 0) return cover;
-    await Promise.all(cover.awaited);
-    return this.fetch(view, level);
+    for (const key of this.failed.splice(0)) this.slots.forget(key);
+    let cover = this.cover(view, level);
+    for (; cover.awaited.length > 0; cover = this.cover(view, level)) await Promise.all(cover.awaited);
+    if (cover.tiles.length === 0) throw new Error(cover.failure);
+    return cover;
   }
 
   /** Returns whether the tile's part of the viewport is covered. */
@@ -77,7 +79,8 @@ export class Pyramid {
   }
 
   private slot(level: number, x: number, y: number, span: number): Slot {
-    return this.slots.get(`${level} ${x} ${y}`, () => {
+    const key = `${level} ${x} ${y}`;
+    return this.slots.get(key, () => {
       const slot: Slot = {
         settled: load("tile", { ...this.query, level, x, y }).then(
           (view) => {
@@ -85,6 +88,7 @@ export class Pyramid {
           },
           (error: Error) => {
             slot.failure = error.message;
+            this.failed.push(key);
           },
         ),
       };
@@ -93,11 +97,18 @@ export class Pyramid {
   }
 }
 
-export function paintCover(context: Context, cover: Cover, scale: Scale, view: Viewport, box: Box): void {
+/** What no tile covers is left as it was. `drawBeneath` shows through empty cells. */
+export function paintCover(
+  context: Context,
+  cover: Cover,
+  scale: Scale,
+  view: Viewport,
+  box: Box,
+  drawBeneath?: () => void,
+): void {
   const snap = snapper(context);
   const perPlace = box.width / view.span;
   clipped(context, box, () => {
-    fill(context, cssColour(emptyColour), box.left, box.top, box.width, box.height);
     context.imageSmoothingEnabled = false;
     for (const tile of cover.tiles) {
       // Only the cells in sight, since a canvas loses precision on an image that is thousands of times too large.
@@ -108,6 +119,9 @@ export function paintCover(context: Context, cover: Cover, scale: Scale, view: V
         return { first, cells: end - first, start: pixelOf(first), length: pixelOf(end) - pixelOf(first) };
       };
       const [x, y] = [along(tile.x, view.x, box.left), along(tile.y, view.y, box.top)];
+      fill(context, cssColour(emptyColour), x.start, y.start, x.length, y.length);
+      if (drawBeneath)
+        clipped(context, { left: x.start, top: y.start, width: x.length, height: y.length }, drawBeneath);
       context.drawImage(tile.image(scale), x.first, y.first, x.cells, y.cells, x.start, y.start, x.length, y.length);
     }
   });

@@ -7,10 +7,13 @@ export const emptyColour = 0xffffff;
 
 export const canBeFitted = (name: string): name is "log" | "linear" => name === "log" || name === "linear";
 
-export function chosenScale(route: Route, scales: Scales): Scale {
+function chosenName(route: Route): keyof Scales {
   const name = route.choice("scale", scaleNames);
-  return scales[canBeFitted(name) && !route.text("fixed") ? (`fitted_${name}` as const) : name];
+  return canBeFitted(name) && !route.text("fixed") ? `fitted_${name}` : name;
 }
+
+export const chosenScale = (route: Route, scales: Scales): Scale => scales[chosenName(route)];
+export const describeScale = (route: Route) => chosenName(route).replace("_", " ");
 
 /** 0xRRGGBB. */
 export function colourOf(scale: Scale, bytes: number): number {

@@ -1,6 +1,7 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { prepare } from "../charts/canvas";
 import { useLoading } from "../data/loading";
+import { isOffline } from "../data/source";
 import { useRoute } from "../route";
 import { loadCells, type MapRequest, requestKey } from "./map_data";
 import { paintCover } from "./pyramid";
@@ -22,5 +23,11 @@ export function Thumbnail({ side, ...request }: MapRequest & { side: number }) {
     if (value && scale)
       paintCover(context, value.cover, scale, value.view, { left: 0, top: 0, width: side, height: side });
   }, [value, scale, side]);
-  return <canvas class="thumbnail" ref={canvas} title={error} aria-busy={isBusy} />;
+  if (error)
+    return (
+      <span class="thumbnail absent" title={error} style={{ width: side, height: side }}>
+        {isOffline ? "not in this file" : "not loaded"}
+      </span>
+    );
+  return <canvas class="thumbnail" ref={canvas} aria-busy={isBusy} />;
 }

@@ -34,16 +34,16 @@ export class Tile {
     return 0;
   }
 
-  /** One pixel for each cell. */
+  /** One pixel for each cell, clear if it is empty. */
   image(scale: Scale): HTMLCanvasElement {
     if (this.painted?.scale === scale) return this.painted.image;
     const { cells, runs } = this;
     const pixels = new ImageData(cells, cells);
     const words = new DataView(pixels.data.buffer);
     for (let run = 0, cell = 0; run < runs.length; run += 2) {
-      const opaque = (colourOf(scale, runs[run] ?? 0) << 8) | 255;
+      const pixel = runs[run] ? (colourOf(scale, runs[run] ?? 0) << 8) | 255 : 0;
       for (const end = cell + (runs[run + 1] ?? 0); cell < end; cell++) {
-        words.setInt32(4 * ((cell % cells) * cells + Math.floor(cell / cells)), opaque);
+        words.setInt32(4 * ((cell % cells) * cells + Math.floor(cell / cells)), pixel);
       }
     }
     const image = Object.assign(document.createElement("canvas"), { width: cells, height: cells });

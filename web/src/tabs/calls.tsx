@@ -56,6 +56,7 @@ function List({ page, selectedId }: { page: Page; selectedId: number }) {
   return (
     <Card title={formatCount(page.count, "call")} aside={pager}>
       <Table
+        key={`${page.id[0]} ${page.count}`}
         label="Calls"
         columns={columns}
         count={page.id.length}
@@ -109,8 +110,8 @@ export function Calls() {
 
   const selectedId = route.text("call") ? route.number("call") : (list.value?.id[0] ?? -1);
   const goTo = (id: number) => {
-    const all = !order && list.value?.count === run.calls ? list.value : undefined;
-    route.go({ call: String(id), ...(all && { page: Math.floor(id / all.per_page) }) });
+    const page = Math.floor(id / (list.value?.per_page ?? Number.POSITIVE_INFINITY));
+    route.go({ call: String(id), page, order: "", op: "", comm: "", site: "", pattern: 0 });
   };
   return (
     <>

@@ -156,7 +156,7 @@ function Lateness({ ranks }: { ranks: Ranks }) {
 
 function Sizes({ ranks: { sizes } }: { ranks: Ranks }) {
   if (sizes.length === 0) return <p class="note">Every block of every call was empty.</p>;
-  const from = (item: number) => sizes[item]?.from_bytes ?? 0;
+  const from = (item: number) => (sizes[0]?.from_bytes ?? 0) * 2 ** item;
   const round = (bytes: number) => formatBytes(bytes).replace(/\.0+ /, " ");
   const describe = (item: number): TooltipRows => [
     ["Size", `from ${round(from(item))} to below ${round(2 * from(item))}`],

@@ -8,34 +8,44 @@ import { Thumbnail } from "../map/thumbnail";
 import { type Parameters, useRoute } from "../route";
 import { Card, Facts, Meter } from "../ui/card";
 import { Button, Segments, Switch } from "../ui/controls";
-import { FilterMenus, useFilter } from "../ui/filters";
+import { describeFilter, FilterMenus, useFilter } from "../ui/filters";
 import { NoMatch, NoPatterns } from "./missing";
 
 const sorts = ["calls", "bytes", "time"] as const;
 type Sort = (typeof sorts)[number];
-type List = PatternList & { sort: Sort; failure?: string };
+type List = PatternList & { sort: Sort; skipped: number; failure?: string };
 
-/** The first page and `more` of those after it, as far as there are any. */
+const mostPages = 5;
+
+/** The pages up to number `more`, less the earliest if they are many. */
 async function loadList(filter: Parameters, sort: Sort, more: number): Promise<List> {
   const query = { ...filter, sort: sort === "calls" ? "" : sort };
-  const list: List = { ...(await load("patterns", query)), sort };
+  const first = await load("patterns", query);
+  const perPage = first.patterns.length;
+  const last = Math.min(more, Math.ceil(first.count / perPage) - 1);
+  const earliest = Math.max(0, last + 1 - mostPages);
+  const list: List = { ...first, sort, patterns: [], skipped: earliest * perPage };
   try {
-    for (let page = 1; page <= more && list.patterns.length < list.count; page++) {
-      list.patterns = [...list.patterns, ...(await load("patterns", { ...query, page })).patterns];
-    }
+    for (let page = earliest; page <= last; page++)
+      list.patterns.push(...(await load("patterns", { ...query, page })).patterns);
   } catch (error) {
     list.failure = (error as Error).message;
   }
   return list;
 }
 
-function Item({ pattern, list, isShown }: { pattern: Pattern; list: List; isShown: boolean }) {
+function Item({ pattern, list, shown }: { pattern: Pattern; list: List; shown?: Pattern }) {
   const route = useRoute();
   const run = useRun();
   const figure = list.sort === "time" ? "time_ns" : list.sort;
   const share = (pattern[figure] ?? 0) / (list[figure] ?? 0);
   return (
-    <button type="button" class="pattern" aria-current={isShown} onClick={() => route.go({ pattern: pattern.id })}>
+    <button
+      type="button"
+      class="pattern"
+      aria-current={pattern === shown}
+      onClick={() => route.go({ pattern: pattern.id, ...(pattern.members !== shown?.members && { zoom: "" }) })}
+    >
       <Thumbnail side={96} {...patternRequest(route, run, pattern)} />
       <span>
         <b>Pattern {pattern.id}</b> <span class="muted">{pattern.shape}</span>
@@ -55,6 +65,7 @@ function Detail({ pattern }: { pattern: Pattern }) {
   const route = useRoute();
   const run = useRun();
 
+  const filter = useFilter();
   const weight = formatCount(pattern.calls, "call");
   return (
     <Card
@@ -78,7 +89,7 @@ function Detail({ pattern }: { pattern: Pattern }) {
           facts={[
             [
               "Weight",
-              <a key="calls" href={route.link("calls", { pattern: pattern.id })}>
+              <a key="calls" href={route.link("calls", { ...filter, pattern: pattern.id })}>
                 {weight}
               </a>,
             ],
@@ -93,7 +104,7 @@ function Detail({ pattern }: { pattern: Pattern }) {
         />
         <HeatMap
           {...patternRequest(route, run, pattern)}
-          title={`Pattern ${pattern.id}, ${weight}`}
+          title={`Pattern ${pattern.id}, ${weight}${describeFilter(route, run.filters)}`}
           legendTitle="Bytes per call"
           reservedHeight={266}
         />
@@ -108,18 +119,24 @@ function Unlisted({ id }: { id: number }) {
 
 function Gallery({ list }: { list: List }) {
   const route = useRoute();
-  const shownId = route.number("pattern") || list.patterns[0]?.id || 0;
+  const shownId = route.number("pattern") || list.patterns[0]?.id || 1;
+  const left = list.count - list.skipped - list.patterns.length;
   const shown = list.patterns.find(({ id }) => id === shownId);
   return (
     <div class="gallery">
       <section class="patterns" aria-label="Patterns">
+        {list.skipped > 0 && (
+          <Button onClick={() => route.adjust({ more: route.number("more") - mostPages })}>
+            Show earlier ({formatCount(list.skipped)})
+          </Button>
+        )}
         {list.patterns.map((pattern) => (
-          <Item key={pattern.id} pattern={pattern} list={list} isShown={pattern === shown} />
+          <Item key={pattern.id} pattern={pattern} list={list} shown={shown} />
         ))}
         {list.failure && <p class="note">{list.failure}</p>}
-        {!list.failure && list.patterns.length < list.count && (
+        {!list.failure && left > 0 && (
           <Button onClick={() => route.adjust({ more: route.number("more") + 1 })}>
-            Show more ({formatCount(list.count - list.patterns.length)} left)
+            Show more ({formatCount(left)} left)
           </Button>
         )}
       </section>
@@ -131,7 +148,7 @@ function Gallery({ list }: { list: List }) {
 export function Patterns() {
   const route = useRoute();
   const run = useRun();
-  const [filter, sort, more] = [useFilter(), route.choice("sort", sorts), Math.min(100, route.number("more"))];
+  const [filter, sort, more] = [useFilter(), route.choice("sort", sorts), route.number("more")];
   const list = useLoading(keyOf(sort, { ...filter, more }), () => loadList(filter, sort, more));
   if (run.pattern_count === 0) return <NoPatterns />;
   const offered = sorts.filter((name) => name !== "time" || run.known.durations);

@@ -36,6 +36,7 @@ function Gain({ plan }: { plan: Plan }) {
       cell: (row: number) => formatBytes(plan[stage][costs[row]?.[0] ?? "bottleneck_bytes"]),
     })),
   ];
+  const only = run.shown_only ? ` --op ${run.shown_only.replaceAll(" ", "")}` : "";
   const path = /^[\w./+-]+$/.test(run.name) ? run.name : "PROFILE";
   return (
     <Card title={plan.gain_sentence}>
@@ -45,8 +46,11 @@ function Gain({ plan }: { plan: Plan }) {
           {plan.saving_sentence && <p>{plan.saving_sentence}</p>}
           {plan.moves_ranks && (
             <p>
-              <code>a2ascope place {path} -o ranks.txt</code> writes a placement for your launcher, and prints how to
-              use it.
+              <code>
+                a2ascope place {path}
+                {only} -o ranks.txt
+              </code>{" "}
+              writes a placement for your launcher, and prints how to use it.
             </p>
           )}
           {plan.hurried && (
@@ -113,7 +117,11 @@ function Loads({ plan: { hosts } }: { plan: Plan }) {
   );
 }
 
-function Maps() {
+function Maps({ plan: { hosts } }: { plan: Plan }) {
+  const totals = stages.flatMap(([stage]) => hosts.map((host) => host[stage]));
+  const longestBar = largest(
+    totals.map((load) => load.on_node_bytes + Math.max(load.sent_off_node_bytes, load.received_off_node_bytes)),
+  );
   return (
     <Card
       title="Host by host"
@@ -133,6 +141,7 @@ function Maps() {
               title={`${title}: bytes between hosts`}
               legendTitle="Bytes in all"
               reservedHeight={420}
+              longestBar={longestBar}
             />
           </div>
         ))}
@@ -161,7 +170,7 @@ export function Placement() {
         return (
           <>
             <Gain plan={plan} />
-            <Maps />
+            <Maps plan={plan} />
             <Loads plan={plan} />
           </>
         );

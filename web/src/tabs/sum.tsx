@@ -47,8 +47,7 @@ function PointToPoint() {
   const run = useRun();
   if (run.point_to_point_bytes === null)
     return <p class="note">collective_profiler does not record point-to-point messages.</p>;
-  if (run.point_to_point_bytes === 0)
-    return <p class="note">The application sent no bytes with point-to-point calls.</p>;
+  if (run.point_to_point_bytes === 0) return <p class="note">No point-to-point bytes were recorded.</p>;
   const title = "Point-to-point totals";
   return (
     <Card title={title} aside={<span class="muted">{formatBytes(run.point_to_point_bytes)}</span>}>
