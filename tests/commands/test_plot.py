@@ -3,6 +3,7 @@
 import base64
 import io
 import random
+import re
 import shutil
 from bisect import bisect_left, bisect_right
 from collections import Counter
@@ -193,3 +194,17 @@ def test_wrf(a2ascope, data_set):
     a2ascope("plot", "wrf.a2a", "--sum", "--cells-only", "-o", "map.png")
     cells = painted_cells(Image.open("map.png"))
     assert set(cells) == set(summed_pairs("wrf.a2a")) and len(set(cells.values())) > 100
+
+
+def test_the_line_between_hosts_hides_no_small_cell(a2ascope):
+    counts = [[0] * 480 for _ in range(480)]
+    for sender in range(480):
+        counts[sender][7] = 100  # Crosses every line between senders.
+    folder = profile_of(counts)
+    for path in folder.glob("*locations*"):  # Four hosts, in order.
+        path.write_text(re.sub(r"Rank (\d+): .*", lambda at: f"Rank {at[1]}: n{int(at[1]) // 120}", path.read_text()))
+    a2ascope("plot", folder, "--scale", "decades", "--size", 512, "-o", "map.png")
+    image = Image.open("map.png").convert("RGB")
+    green = ImageColor.getrgb("green")
+    lines = (bytes(image.getpixel((x, y)) == green for x in range(image.width)) for y in range(image.height))
+    assert any(bytes([1] * 480) in line for line in lines)
