@@ -12,7 +12,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-SIZES = [12, 48, 200, 700, 3000, 6000, 12_000, 48_000, 200_000]
+SIZES = [12, 48, 200, 700, 3000, 6000, 12_000, 48_000, 100_000]
 ALGORITHMS = ["linear", "pairwise", "bruck", "linear_sync", "two_proc"]
 
 
@@ -29,10 +29,10 @@ def settings_of(folder: str, ranks: int) -> dict[str, str]:
     return {"default": ":", "tuned": f". '{folder}/env.sh'", **forced, "again": ":"}
 
 
-def times_ns(setting: str, command: list[str]) -> list[int]:
+def relative_times(setting: str, command: list[str]) -> list[float]:
     result = subprocess.run(["sh", "-c", f'{setting}; exec "$@"', "sh", *command], check=True,
                             stdout=subprocess.PIPE, timeout=60)
-    return [int(word) for word in result.stdout.split()]
+    return [float(word) for word in result.stdout.split()]
 
 
 def main() -> None:
@@ -53,14 +53,15 @@ def main() -> None:
         sizes = [size for size in SIZES if size not in measured]
         loop = [*start, str(arguments.build / "benchmarks" / "alltoall_loop"), *map(str, sizes)]
         settings = settings_of(os.path.abspath(folder), arguments.ranks)
-        runs = [{name: times_ns(setting, loop) for name, setting in settings.items()} for _ in range(arguments.runs)]
+        runs = [{name: relative_times(setting, loop) for name, setting in settings.items()}
+                for _ in range(arguments.runs)]
 
-    print(f"\n{'Block, B':>9}  {'Chosen':12}{'Tuned, ns':>10}{'/ default':>11}{'/ best':>8}  {'Best':12}{'Noise':>6}")
+    print(f"\n{'Block, B':>9}  {'Chosen':12}{'/ default':>11}{'/ best':>8}  {'Best':12}{'Noise':>6}")
     for index, size in enumerate(sizes):
         time = {name: statistics.median(run[name][index] for run in runs) for name in settings}
         best = min((name for name in ALGORITHMS if name in time), key=time.__getitem__)
         chosen = [band["algorithm"] for band in series["bands"] if band["from_block_bytes"] <= size][-1]
-        print(f"{size:9}  {chosen:12}{time['tuned']:10.0f}{time['tuned'] / time['default']:11.2f}"
+        print(f"{size:9}  {chosen:12}{time['tuned'] / time['default']:11.2f}"
               f"{time['tuned'] / time[best]:8.2f}  {best:12}{time['again'] / time['default']:6.2f}")
 
 

@@ -189,7 +189,7 @@ private:
         choose(series);
     }
 
-    void check_point(const Series& series, Point& point) {
+    void check_point(const Series& series, Point& point, std::uint64_t rounds) {
         std::vector<Contender> contenders{series.contenders[default_contender]};
         std::vector<Samples*> checks;
         for (const Contest contest : contests) {
@@ -201,8 +201,7 @@ private:
         }
         if (checks.empty() || !has_time()) return;
         // `auto` goes by the size of the previous call, and sets its memory up at the first.
-        const auto times_ns =
-            time_in_turns(series, point, contenders, rounds_per_visit, contenders.back().own.has_value());
+        const auto times_ns = time_in_turns(series, point, contenders, rounds, contenders.back().own.has_value());
         for (std::size_t index = 0; index < checks.size(); ++index)
             checks[index]->add(times_ns[index + 1], times_ns[0]);
     }
@@ -212,7 +211,9 @@ private:
         sampler_.use_table(own_table(all_series_));
         for (std::uint64_t visits = 0; visits < most_check_visits; ++visits) {
             for (Series& series : all_series_) {
-                for (Point& point : series.points) check_point(series, point);
+                // The first visit is enough by itself, in case time runs out.
+                const std::uint64_t rounds = (visits == 0 ? fewest_visits : 1) * rounds_per_visit;
+                for (Point& point : series.points) check_point(series, point, rounds);
             }
         }
         std::ranges::for_each(all_series_, withdraw_unconfirmed);

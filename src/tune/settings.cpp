@@ -36,6 +36,17 @@ constexpr std::string_view mpich_exports =
     export MPIR_CVAR_ALLTOALLV_INTRA_ALGORITHM=auto
 )";
 
+/// One release's tree can name algorithms that another lacks, and that one then aborts.
+std::string release_guard(const Target& target) {
+    if (!target.mpich_tree || !target.library.starts_with("MPICH Version:")) return "";
+    const std::string release = single_quoted(target.library.substr(target.library.rfind(' ') + 1));
+    return fmt::format(
+        R"sh(elif command -v mpichversion > /dev/null && [ "$(mpichversion | awk 'NR == 1 {{print $NF}}')" != {0} ]; then
+    printf 'a2ascope: nothing is tuned, since the settings are for MPICH %s and PATH has another\n' {0} >&2
+)sh",
+        release);
+}
+
 std::string environment_script(const Target& target, const std::filesystem::path& folder, const std::string& needed,
                                std::string_view exports) {
     return fmt::format(R"sh({mark} for {library}. Source it before starting a job.
@@ -46,18 +57,18 @@ a2ascope_tuning={folder}
 if [ -n "${{BASH_SOURCE:-}}" ] && [ -r "$(dirname -- "$BASH_SOURCE")/{needed}" ]; then
     a2ascope_tuning=$(CDPATH='' cd -- "$(dirname -- "$BASH_SOURCE")" > /dev/null && pwd)
 fi
-if [ -r "$a2ascope_tuning/{needed}" ]; then
+if [ ! -r "$a2ascope_tuning/{needed}" ]; then
+    printf 'a2ascope: nothing is tuned, since %s is missing\n' "$a2ascope_tuning/{needed}" >&2
+{guard}else
 {exports}    # For "a2ascope run --algorithm auto". On several nodes, give Open MPI's mpirun: -x {table}
     export {table}="$a2ascope_tuning/algorithms.table"
-else
-    printf 'a2ascope: nothing is tuned, since %s is missing\n' "$a2ascope_tuning/{needed}" >&2
 fi
 unset a2ascope_tuning
 )sh",
                        fmt::arg("mark", own_mark), fmt::arg("library", printable(target.library)),
                        fmt::arg("folder", single_quoted(std::filesystem::absolute(folder).string())),
-                       fmt::arg("needed", needed), fmt::arg("exports", exports),
-                       fmt::arg("table", exchange::table_variable));
+                       fmt::arg("needed", needed), fmt::arg("guard", release_guard(target)),
+                       fmt::arg("exports", exports), fmt::arg("table", exchange::table_variable));
 }
 
 OutputFile commented_file(const char* name, std::string_view comment, const std::string& text) {

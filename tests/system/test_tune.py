@@ -1,11 +1,13 @@
 """`a2ascope tune` finds what is really faster, and ends well."""
 
 import json
+import os
 from pathlib import Path
 
 import pytest
 
 from harness import settings
+from harness.jobs import run
 from harness.profile import PROFILE
 from harness.tuning import ALLTOALL, ALLTOALLV, probe, spy_of
 
@@ -33,8 +35,11 @@ def test_rigged_crossovers_are_found_whatever_the_environment_forces(openmpi):
     assert tuning["gain"]["most_speed_up"] > 3
     choices = {choice["block_bytes"]: choice["algorithm"] for choice in tuning["choices"]
                if choice["operation"] == ALLTOALL}
-    # The default is pairwise at these sizes, so only a falsified default could lose to that.
-    assert len(choices) >= 8 and [choices[size] for size in (4, 64, 128, 1024)] == 2 * ["bruck"] + 2 * ["default"]
+    assert len(choices) >= 8 and (choices[4], choices[64], choices[1024]) == ("bruck", "bruck", "pairwise")
+
+    # Here the built-in choice is pairwise, and the forced one would be slow.
+    times, = [point["times"] for point in tuning["series"][0]["points"] if point["block_bytes"] == 128]
+    assert [entry["ratio"] > 3 for entry in times[1:4]] == [True, False, True]
 
     bands = tuning["series"][0]["bands"]
     edges = sorted({max(1, band["from_block_bytes"] + step) for band in bands for step in (-1, 0)} | {90, 110})
@@ -53,6 +58,12 @@ def test_mpich_is_tuned_with_the_algorithms_that_it_has(mpich):
     assert tried(alltoall) - {"k_brucks:2"} == {"default", "brucks", "nb", "pairwise", "scattered"}
     assert tried(alltoallv) == {"default", "nb", "scattered"}
     probe(mpich, 2, [8, 5000], script="out/env.sh")
+
+    show = ["sh", "-euc", '. out/env.sh; echo "${MPIR_CVAR_COLL_SELECTION_TUNING_JSON_FILE-none}"']
+    for release, expected in [(written()["library"].split()[-1], f"{Path.cwd()}/out/mpich.json"), ("3.1", "none")]:
+        Path("mpichversion").write_text(f"#!/bin/sh\necho 'MPICH Version:    \t{release}'\n")
+        Path("mpichversion").chmod(0o755)
+        assert run(show, environment={"PATH": f"{Path.cwd()}:{os.environ['PATH']}"}).stdout.strip() == expected
 
 
 def test_an_interrupted_job_keeps_what_it_has(openmpi):

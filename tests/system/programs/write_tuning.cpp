@@ -24,6 +24,7 @@ static Series parse_series(const std::string& text) {
         if (!bands.empty()) bands.back().block_bytes.last = first - 1;
         bands.push_back({{first, UINT64_MAX}, name == "default" ? default_contender : series.contenders.size()});
         series.contenders.push_back({name, static_cast<int>(std::ranges::find(names, name) - names.begin())});
+        if (name.starts_with("k_brucks:")) series.contenders.back().radix = std::stoi(name.substr(9));
     }
     return series;
 }

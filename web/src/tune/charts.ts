@@ -5,7 +5,7 @@ export const bandsOf = (series: Series, isOwn: boolean) => (isOwn ? series.own_b
 
 export const isChange = (band: Band) => band.algorithm !== "default" && band.algorithm !== "library";
 
-export const bandAt = (bands: Band[], bytes: number) => bands.findLast((band) => band.from_block_bytes <= bytes);
+export const bandAt = (bands: Band[], bytes: number) => bands.find((band) => bytes <= (band.to_block_bytes ?? bytes));
 
 /** One point of each size, or the sparse patterns that go with them. */
 export function pointsOf(series: Series, isRing: boolean): Point[] {
