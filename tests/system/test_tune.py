@@ -42,9 +42,9 @@ def test_rigged_crossovers_are_found_whatever_the_environment_forces(openmpi):
     assert [entry["ratio"] > 3 for entry in times[1:4]] == [True, False, True]
 
     bands = tuning["series"][0]["bands"]
-    edges = sorted({max(1, band["from_block_bytes"] + step) for band in bands for step in (-1, 0)} | {90, 110})
+    edges = sorted({max(1, band["from_block_bytes"] + step) for band in bands for step in (-1, 0)} | {64, 128})
     defaults, real = probe(openmpi, 3, edges), probe(openmpi, 3, edges, script="out/env.sh")
-    assert (real[ALLTOALL, 2, 90], real[ALLTOALL, 2, 110], real[ALLTOALLV, 2, 90]) == ("bruck", "pairwise", "linear")
+    assert (real[ALLTOALL, 2, 64], real[ALLTOALL, 2, 128], real[ALLTOALLV, 2, 64]) == ("bruck", "pairwise", "linear")
     for size in edges:
         chosen = [band["algorithm"] for band in bands if band["from_block_bytes"] <= size][-1]
         assert real[ALLTOALL, 2, size] == (defaults[ALLTOALL, 2, size] if chosen == "default" else chosen)

@@ -8,7 +8,8 @@ test("the page of a tuning shows the curves and choices of its JSON", async ({ p
   test.skip(!isOffline || !existsSync(`${build}/lib/a2ascope/liba2ascope-openmpi-measure.so`), "needs Open MPI");
   const folder = `${sites.folder}/tuned`;
   const launcher = existsSync("/usr/bin/mpirun.openmpi") ? "mpirun.openmpi" : "mpirun";
-  const options = "--allow-run-as-root --oversubscribe --mca pml ob1 --mca mpi_yield_when_idle 1 -np 4".split(" ");
+  const options = "--allow-run-as-root --oversubscribe --bind-to none -np 4".split(" ");
+  options.push(..."--mca pml ob1 --mca btl self,vader --mca mpi_yield_when_idle 1".split(" "));
   execFileSync(launcher, [...options, `${build}/bin/a2ascope`, "tune", "--budget", "1", "-o", folder], {
     timeout: 50_000,
   });
