@@ -8,6 +8,7 @@
 #include "cli/commands.hpp"
 #include "cli/mpi_job.hpp"
 #include "cli/open_profile.hpp"
+#include "cli/parsed_option.hpp"
 #include "cli/progress.hpp"
 #include "cli/terminal.hpp"
 #include "launch/mpi_family.hpp"
@@ -41,20 +42,6 @@ int bench(World& world, const BenchArguments& arguments) {
         std::cout << text_bench(result, style);
     }
     return result.signal == 0 ? 0 : 128 + result.signal;
-}
-
-/// An option whose text `parse` turns into `value`, or refuses with an `Error`.
-template <class Value, class Parse>
-CLI::Option* add_parsed_option(CLI::App& command, const std::string& name, Value& value, Parse parse,
-                               const std::string& help) {
-    const auto take = [&value, parse, name](const std::string& text) {
-        try {
-            value = parse(text);
-        } catch (const Error& error) {
-            throw CLI::ValidationError(name, error.what());
-        }
-    };
-    return command.add_option_function<std::string>(name, take, help);
 }
 
 CLI::Option* add_count_option(CLI::App& command, const std::string& name, auto& value, std::uint64_t least,

@@ -1,7 +1,87 @@
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <memory>
+
+#include "analysis/text.hpp"
 #include "cli/commands.hpp"
+#include "cli/mpi_job.hpp"
+#include "cli/parsed_option.hpp"
+#include "cli/progress.hpp"
+#include "cli/terminal.hpp"
+#include "launch/mpi_family.hpp"
+#include "measure/amounts.hpp"
+#include "survey/run_survey.hpp"
+#include "survey/survey_files.hpp"
+#include "survey/words.hpp"
+#include "view/static_page.hpp"
 
 namespace a2ascope {
+namespace {
 
-void add_survey_command(CLI::App& /*app*/) {}
+struct SurveyArguments {
+    SurveyOptions options;
+    std::vector<std::string> compared;
+    std::string mpi;
+    bool progress = false;
+};
+
+void print_survey_place(const std::string& folder) {
+    const std::filesystem::path page = std::filesystem::path(folder) / survey_page_name;
+    fmt::print("\nWrote {}\n",
+               printable(can_write_pages() ? page.string() : folder + ", with no page, since this build has none"));
+}
+
+SurveyOutcome survey_with_progress(World& world, const SurveyArguments& arguments) {
+    SurveyOptions options = arguments.options;
+    ProgressLine progress("Surveying", arguments.progress || reaches_terminal(STDERR_FILENO));
+    options.on_progress = [&](double share) { progress.show(share); };
+    return run_survey(world, options);
+}
+
+int survey_machine(World& world, const SurveyArguments& arguments) {
+    const SurveyOutcome outcome = survey_with_progress(world, arguments);
+    if (world.rank() == 0) {
+        TextStyle style = style_of_standard_output();
+        style.emphasis = style.emphasis && reaches_terminal(STDOUT_FILENO);
+        fmt::print("{}", text_survey(outcome.survey, style));
+        print_survey_place(arguments.options.folder);
+    }
+    return outcome.signal == 0 ? 0 : 128 + outcome.signal;
+}
+
+}  // namespace
+
+void add_survey_command(CLI::App& app) {
+    const auto arguments = std::make_shared<SurveyArguments>();
+    SurveyOptions& options = arguments->options;
+    CLI::App& command = *app.add_subcommand(
+        "survey", "Measure latency, bandwidth and variability, once per rank under an MPI launcher");
+    command.add_option("-o,--output", options.folder, "The folder for the page, JSON and CSV")
+        ->type_name("DIR")
+        ->required();
+    const std::vector<CLI::Option*> measuring{
+        add_parsed_option(command, "--budget", options.budget, parse_duration,
+                          "Take no more than S seconds (default: 60)")
+            ->type_name("S"),
+        command.add_option("--name", options.name, "What the page calls this survey (default: the folder's name)")
+            ->type_name("TEXT"),
+        command.add_flag("--progress", arguments->progress, "Show progress even if rank 0 cannot see a terminal"),
+        command.add_option("--mpi", arguments->mpi, "openmpi or mpich (default: the launcher's)")->type_name("NAME")};
+    CLI::Option* compare =
+        command.add_option("--compare", arguments->compared, "Lay earlier surveys over each other; needs no launcher");
+    for (CLI::Option* option : measuring) compare->type_name("DIR")->excludes(option);
+    command.footer(
+        "Examples:\n"
+        "  mpirun -np 512 a2ascope survey -o before\n"
+        "  a2ascope survey --compare before after -o upgrade");
+    command.callback([arguments] {
+        if (arguments->compared.empty()) {
+            run_as_rank(arguments->mpi, [&](World& world) { return survey_machine(world, *arguments); });
+        } else if (is_first_rank()) {
+            write_comparison(arguments->compared, arguments->options.folder);
+        }
+    });
+}
 
 }  // namespace a2ascope

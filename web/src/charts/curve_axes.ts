@@ -1,6 +1,7 @@
 import { ticks } from "d3-array";
 import { byteUnits, formatBytes, formatCount, formatTime, timeUnits, type Units, unitFor } from "../format";
-import { quantityTicks, type Tick } from "./ticks";
+import { shortened, widthOf } from "./canvas";
+import { indexTicks, quantityTicks, type Tick } from "./ticks";
 
 /** Times are in nanoseconds, and rates in bytes a second. */
 export type Measure = "bytes" | "time" | "count" | "rate" | "ratio";
@@ -10,6 +11,8 @@ export interface Axis {
   measure: Measure;
   /** Values that are not above 0 are then left out. Otherwise a vertical axis starts at 0. */
   log?: boolean;
+  /** The values are then places in this list. */
+  names?: string[];
 }
 
 export const formatMeasure: Record<Measure, (value: number) => string> = {
@@ -63,6 +66,15 @@ function logLadders(measure: Measure): Tick[][] {
     decades.flatMap((decade) => digits.map((digit) => tick(digit * decade))),
   );
   return [...ladders, decades.filter((_, index) => index % 3 === 0).map(tick)];
+}
+
+export function scaleOfNames(names: string[], length: number): Scale {
+  const labels = names.map((name) => shortened(name, 130, 11));
+  const room = 8 + Math.max(...labels.map((label) => widthOf(label, 11)));
+  return {
+    ticks: indexTicks(0, names.length, length / room).map((value) => ({ value, label: labels[value] ?? "" })),
+    share: (value) => (value + 0.5) / names.length,
+  };
 }
 
 /** Holds `values` with a margin, and has at most about `most` ticks. */

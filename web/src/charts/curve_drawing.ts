@@ -1,6 +1,6 @@
 import { type Ink, lightInk } from "../theme";
 import { type Box, type Context, clipped, fill, shortened, widthOf, write } from "./canvas";
-import { type Axis, type Scale, scaleOf } from "./curve_axes";
+import { type Axis, type Scale, scaleOf, scaleOfNames } from "./curve_axes";
 
 export interface CurvePoint {
   x: number;
@@ -91,7 +91,9 @@ export function layOutCurves(chart: CurveChart, width: number, height: number): 
     plot,
     stops,
     key,
-    x: scaleOf(chart.x, stops, Math.max(3, plot.width / 46), false),
+    x: chart.x.names
+      ? scaleOfNames(chart.x.names, plot.width)
+      : scaleOf(chart.x, stops, Math.max(3, plot.width / 46), false),
     y: scaleOf(chart.y, heights, Math.max(3, plot.height / 24), true),
   };
 }

@@ -15,7 +15,7 @@ interface Props {
 
 function valuesAt(chart: CurveChart, x: number): TooltipRows {
   const format = formatMeasure[chart.y.measure];
-  const rows: TooltipRows = [[chart.x.title, formatMeasure[chart.x.measure](x)]];
+  const rows: TooltipRows = [[chart.x.title, chart.x.names?.[x] ?? formatMeasure[chart.x.measure](x)]];
   for (const { name, points } of chart.curves) {
     const point = points.find((candidate) => candidate.x === x);
     if (!point) continue;

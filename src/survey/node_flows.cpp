@@ -1,0 +1,89 @@
+#include "survey/node_flows.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "analysis/selection.hpp"
+#include "survey/survey.hpp"
+
+namespace a2ascope {
+namespace {
+
+constexpr std::size_t pairings_per_set = 64;  // Every rank gets a copy of the set.
+constexpr std::uint64_t smallest_transfer_bytes = 2048;
+constexpr std::uint64_t least_samples_for_verdict = 3;
+constexpr std::uint64_t most_samples_for_verdict = 40;
+
+}  // namespace
+
+std::vector<Reading> time_pairings(const TimeSlot& slot, const HostMap& hosts, const std::vector<Pairing>& pairings,
+                                   Probe probe) {
+    std::vector<Reading> readings;
+    while (readings.size() < pairings.size()) {
+        const std::size_t left = pairings.size() - readings.size();
+        ProbeSet set{.times_each_flow = true};
+        for (probe.pairing = 0; probe.pairing < std::min(left, pairings_per_set); ++probe.pairing) {
+            for (Flow& flow : set.pairings.emplace_back(pairings[readings.size() + probe.pairing])) {
+                flow = {hosts.hosts[flow.from].ranks.front(), hosts.hosts[flow.to].ranks.front()};
+            }
+            set.probes.push_back(probe);
+        }
+        std::ranges::move(slot.part(ratio(set.probes.size(), left)).measure(set), std::back_inserter(readings));
+    }
+    return readings;
+}
+
+std::uint64_t affordable_bytes(const TimeSlot& slot, const HostMap& hosts, const std::vector<Pairing>& pairings,
+                               double pass_ns) {
+    for (std::uint64_t bytes = smallest_transfer_bytes;;) {
+        std::uint64_t total_ns = 0;
+        for (const Reading& reading : time_pairings(slot, hosts, pairings, {ProbeKind::stream, bytes})) {
+            if (reading.times_ns.empty()) return bytes;
+            total_ns += reading.times_ns.front();
+        }
+        // Time grows no faster than size, so this errs on the small side, and the less so the nearer it is.
+        const auto fitting = static_cast<std::uint64_t>(std::max(0.0, pass_ns * ratio(bytes, total_ns))) / 1024 * 1024;
+        if (fitting < 4 * bytes || 16 * bytes >= largest_transfer_bytes) {
+            return std::clamp(fitting, smallest_transfer_bytes, largest_transfer_bytes);
+        }
+        bytes = std::min(fitting / 2, 16 * bytes);
+    }
+}
+
+std::vector<Verdict> retest(const TimeSlot& slot, const HostMap& hosts, const std::vector<Pairing>& suspects,
+                            const std::vector<Pairing>& controls, Probe probe, double factor) {
+    std::vector<Verdict> verdicts(suspects.size());
+    std::vector<std::uint64_t> samples(suspects.size());
+    std::vector<std::vector<std::uint64_t>> control_times_ns(controls.size());
+    std::vector<std::size_t> open(suspects.size());
+    std::iota(open.begin(), open.end(), std::size_t{0});
+
+    probe.samples = 2;
+    for (std::uint64_t done = 0; done < most_samples_for_verdict && !open.empty(); done += probe.samples) {
+        std::vector<Pairing> pairings = controls;
+        for (const std::size_t suspect : open) pairings.push_back(suspects[suspect]);
+        const std::vector<Reading> readings = time_pairings(slot, hosts, pairings, probe);
+
+        double limit_ns = 0;
+        for (std::size_t control = 0; control < controls.size(); ++control) {
+            std::ranges::copy(readings[control].times_ns, std::back_inserter(control_times_ns[control]));
+            if (control_times_ns[control].empty()) return verdicts;
+            limit_ns = std::max(limit_ns, factor * static_cast<double>(spread_of(control_times_ns[control]).median));
+        }
+        for (std::size_t place = 0; place < open.size(); ++place) {
+            Verdict& verdict = verdicts[open[place]];
+            for (const std::uint64_t time_ns : readings[controls.size() + place].times_ns) {
+                verdict.best_ns = std::min(verdict.best_ns, time_ns);
+                if (++samples[open[place]] >= least_samples_for_verdict) verdict.kind = Verdict::Kind::slow;
+            }
+            // A control's first few samples may all have been disturbed, so they clear nobody.
+            const bool can_clear = done > 0 || slot.left_ns() <= 0;
+            if (can_clear && static_cast<double>(verdict.best_ns) <= limit_ns) verdict.kind = Verdict::Kind::cleared;
+        }
+        std::erase_if(open, [&](std::size_t suspect) { return verdicts[suspect].kind == Verdict::Kind::cleared; });
+    }
+    return verdicts;
+}
+
+}  // namespace a2ascope

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "analysis/hosts.hpp"
+#include "survey/instrument.hpp"
+
+// Timing pairings of nodes. Each node is played by its first rank.
+
+namespace a2ascope {
+
+inline constexpr std::uint64_t smallest_message_bytes = 4;
+inline constexpr std::uint64_t largest_transfer_bytes = 8 << 20;
+
+/// Times `probe` on each pairing, and each flow of it.
+std::vector<Reading> time_pairings(const TimeSlot& slot, const HostMap& hosts, const std::vector<Pairing>& pairings,
+                                   Probe probe);
+
+/// The size of the messages with which one sample of each pairing takes about `pass_ns` in all.
+std::uint64_t affordable_bytes(const TimeSlot& slot, const HostMap& hosts, const std::vector<Pairing>& pairings,
+                               double pass_ns);
+
+struct Verdict {
+    enum class Kind : std::uint8_t { untested, cleared, slow };
+    Kind kind = Kind::untested;
+    std::uint64_t best_ns = UINT64_MAX;
+};
+
+/// Times the suspects again, in turn with the controls. Disturbance only adds time, so a suspect is slow only if its
+/// best time stays above `factor` times the median of every control. The likeliest go first, in case time runs out.
+std::vector<Verdict> retest(const TimeSlot& slot, const HostMap& hosts, const std::vector<Pairing>& suspects,
+                            const std::vector<Pairing>& controls, Probe probe, double factor);
+
+}  // namespace a2ascope
