@@ -11,6 +11,7 @@
 #include "launch/program_file.hpp"
 #include "measure/amounts.hpp"
 #include "placement/show/show.hpp"
+#include "survey/surveyed_machine.hpp"
 
 namespace a2ascope {
 namespace {
@@ -153,6 +154,11 @@ void add_place_command(CLI::App& app) {
         ->type_name("NAME");
     add_host_options(command, *arguments);
     add_search_options(command, *arguments);
+    const auto use_survey = [arguments](const std::string& path) {
+        arguments->plan.link_bytes_per_s = surveyed_machine(path).link_bytes_per_s;
+    };
+    command.add_option_function<std::string>("--survey", use_survey, "Predict times from this survey's bandwidth")
+        ->type_name("DIR");
     command.add_flag("--json", arguments->json, "Print JSON, with every host and each rank's place");
     command.add_option("--top", arguments->top, "List the N busiest hosts (default: 16)")
         ->type_name("N")

@@ -56,7 +56,7 @@ public:
         world_.maximise(values);
         elapsed_ = std::chrono::nanoseconds(values[1]);
         signal_ = static_cast<int>(values[2]);
-        together(world_, [&] { candidate.check(); });
+        if (options_.checks_results) together(world_, [&] { candidate.check(); });
         return {values[0], time_ns};
     }
 

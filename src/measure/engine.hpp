@@ -45,6 +45,7 @@ struct EngineOptions {
     /// one `prepare` and one `check`, and the time is the mean.
     std::chrono::nanoseconds least_batch_time = {};
     bool keeps_own_times = false;
+    bool checks_results = true;  ///< Which takes a collective after each time.
 };
 
 struct Measurements {

@@ -118,6 +118,12 @@ PlacementPlan plan_placement(const Profile& profile, const std::optional<Allocat
         plan.binding.level = options.binding.sockets.value_or(1) > 1 ? BindTo::socket : BindTo::none;
     }
     plan.caveats = describe_plan_caveats(plan, profile, map, options);
+    if (options.link_bytes_per_s) {
+        for (JudgedLayout* layout : {&plan.before, &plan.after}) {
+            const double time_ns = 1e9 * static_cast<double>(layout->cost.bottleneck_bytes) / *options.link_bytes_per_s;
+            layout->predicted_ns = static_cast<std::uint64_t>(std::min(time_ns, 1e19));
+        }
+    }
     return plan;
 }
 

@@ -16,6 +16,7 @@ struct PlanOptions {
     TrafficChoice traffic = {};
     PlacementOptions search = {};
     BindingChoice binding = {};
+    std::optional<double> link_bytes_per_s = {};  ///< Of a node, if it has been measured.
 };
 
 /// What a plan is compared with.
@@ -28,6 +29,8 @@ enum class Baseline : std::uint8_t {
 struct JudgedLayout {
     Layout layout;
     LayoutCost cost;
+    /// What its `bottleneck_bytes` take, if the speed of a link is known.
+    std::optional<std::uint64_t> predicted_ns = {};
 };
 
 /// What would be saved if all-to-all transfer took time in proportion to `LayoutCost::all_to_all_bytes`.

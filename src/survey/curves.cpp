@@ -78,6 +78,7 @@ struct Peak {
 
     /// Only the longest transfers count, since a short one can fit in a link's buffers.
     void consider(std::uint64_t bytes, std::uint64_t rate) {
+        bytes = std::min(bytes, largest_message_bytes);
         if (bytes >= moved_bytes) *this = {bytes, bytes == moved_bytes ? std::max(rate, bytes_per_s) : rate};
     }
 };
@@ -149,6 +150,11 @@ void survey_messages(const TimeSlot& slot, const HostMap& hosts, const NodeHealt
     run_sweeps(slot, messages.pairings, messages.sweeps);
     survey.within_node = fit_link(messages.sweeps, "within_node", {});
     survey.between_nodes = fit_link(messages.sweeps, "between_nodes", quiet);
+    if (!survey.map.latency_ns.empty()) {
+        std::uint64_t& fitted_ns = survey.between_nodes.latency_ns;
+        const std::uint64_t mapped_ns = survey.map.latency_ns[health.typical.from][health.typical.to];
+        if (mapped_ns != 0 && (fitted_ns == 0 || mapped_ns < fitted_ns)) fitted_ns = mapped_ns;
+    }
     keep_curves(messages.sweeps, "messages", survey);
 }
 

@@ -106,7 +106,8 @@ Measurements JobInstrument::take_part(const ProbeSet& set) {
                                                    .on_progress = [this](double) { on_sample(); },
                                                    .precision = survey_precision,
                                                    .least_batch_time = batch_time,
-                                                   .keeps_own_times = set.times_each_flow});
+                                                   .keeps_own_times = set.times_each_flow,
+                                                   .checks_results = false});
     signal_ = measurements.signal;
     return measurements;
 }

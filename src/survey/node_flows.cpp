@@ -36,14 +36,17 @@ std::vector<Reading> time_pairings(const TimeSlot& slot, const HostMap& hosts, c
 
 std::uint64_t affordable_bytes(const TimeSlot& slot, const HostMap& hosts, const std::vector<Pairing>& pairings,
                                double pass_ns) {
+    std::uint64_t fixed_ns = UINT64_MAX;
     for (std::uint64_t bytes = smallest_transfer_bytes;;) {
         std::uint64_t total_ns = 0;
         for (const Reading& reading : time_pairings(slot, hosts, pairings, {ProbeKind::stream, bytes})) {
             if (reading.times_ns.empty()) return bytes;
             total_ns += reading.times_ns.front();
         }
-        // Time grows no faster than size, so this errs on the small side, and the less so the nearer it is.
-        const auto fitting = static_cast<std::uint64_t>(std::max(0.0, pass_ns * ratio(bytes, total_ns))) / 1024 * 1024;
+        fixed_ns = std::min(fixed_ns, total_ns);
+        const auto fitting =
+            static_cast<std::uint64_t>(std::max(0.0, pass_ns * ratio(bytes, time_for_bytes(total_ns, fixed_ns)))) /
+            1024 * 1024;
         if (fitting < 4 * bytes || 16 * bytes >= largest_transfer_bytes) {
             return std::clamp(fitting, smallest_transfer_bytes, largest_transfer_bytes);
         }

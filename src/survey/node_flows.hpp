@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "analysis/hosts.hpp"
 #include "survey/instrument.hpp"
 
@@ -9,6 +11,12 @@ namespace a2ascope {
 
 inline constexpr std::uint64_t smallest_message_bytes = 4;
 inline constexpr std::uint64_t largest_transfer_bytes = 8 << 20;
+
+/// The part of a time that would grow with the size, given that of the smallest. Noise may hide it, so it is never
+/// none.
+constexpr std::uint64_t time_for_bytes(std::uint64_t time_ns, std::uint64_t fixed_ns) {
+    return std::max(time_ns - std::min(time_ns, fixed_ns), time_ns / 4);
+}
 
 /// Times `probe` on each pairing, and each flow of it.
 std::vector<Reading> time_pairings(const TimeSlot& slot, const HostMap& hosts, const std::vector<Pairing>& pairings,

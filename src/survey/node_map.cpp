@@ -202,6 +202,8 @@ void keep_map(Layer latency, Layer transfer, Survey& survey) {
     }
     if (missing > 0)
         survey.notes.push_back(fmt::format("There was no time for {} of the map.", format_count(missing, "link")));
+    if (missing == 0 && count > 2 && survey.findings.empty())
+        survey.notes.emplace_back("No slow node or link was found.");
 }
 
 }  // namespace

@@ -117,6 +117,8 @@ void find_shared_link(const TimeSlot& slot, const HostMap& hosts, std::vector<Ti
         survey.findings.push_back(shared_link_finding(worst, quiet.median_ns(), probe.bytes, survey));
     } else if (std::ranges::count(verdicts, Verdict::Kind::untested, &Verdict::kind) > 0) {
         survey.notes.emplace_back("Some pairings looked as if they shared a link, but there was no time to make sure.");
+    } else {
+        survey.notes.emplace_back("No pairing showed a shared link.");
     }
 }
 

@@ -123,17 +123,17 @@ private:
         while (bytes != 0 && tried.contains(bytes)) bytes *= factor;
         if (bytes == 0 || bytes > sweep.largest_bytes) return std::nullopt;
 
-        // Time grows no faster than the bytes do, and no size takes much longer than a larger one.
+        // No size takes much longer than a larger one.
         const auto above = tried.upper_bound(bytes);
+        if (above != tried.end()) return Rung{index, bytes, sample_ns(index, above->second)};
         const auto& [below_bytes, below] = *std::prev(above);
         const double growth =
             ratio(bytes * sweep.probe_of(bytes).window, below_bytes * sweep.probe_of(below_bytes).window);
-        const double foreseen_ns = above != tried.end()
-                                       ? sample_ns(index, above->second)
-                                       : overhead_ns() + growth * call_ns(index, std::ranges::min(below.times_ns));
-        const bool fits =
-            above != tried.end() || (trial_samples + least_samples) * foreseen_ns <= sweep.weight * time_per_weight_ns_;
-        return fits ? std::optional(Rung{index, bytes, foreseen_ns}) : std::nullopt;
+        const std::uint64_t growing_ns =
+            time_for_bytes(std::ranges::min(below.times_ns), std::ranges::min(tried.begin()->second.times_ns));
+        const double foreseen_ns = sample_ns(index, below) + (growth - 1) * call_ns(index, growing_ns);
+        if ((trial_samples + least_samples) * foreseen_ns > sweep.weight * time_per_weight_ns_) return std::nullopt;
+        return Rung{index, bytes, foreseen_ns};
     }
 
     const TimeSlot& slot_;

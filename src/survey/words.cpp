@@ -52,8 +52,6 @@ std::string text_survey(const Survey& survey, TextStyle style) {
         page.paragraph(
             fmt::format("The page has {} more.", format_count(survey.findings.size() - most_printed_findings)));
     }
-    if (survey.findings.empty() && survey.nodes.size() > 2)
-        page.paragraph("No slow node, slow link or shared link was found.");
     for (const std::string& note : survey.notes) page.paragraph(note, "Note: ");
     return page.text();
 }

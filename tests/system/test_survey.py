@@ -94,6 +94,16 @@ def test_a_slowed_link_and_a_shared_uplink_are_named(openmpi, start_cluster):
     assert "node3 is slow" in done.stdout and "share a link" in done.stdout
     assert len(rows_of("links.csv")) == 6 * 5 and rows_of("pairings.csv")[0]["kind"] == "quiet"
 
+    # Of two pairs of ranks that exchange 1 MB each way, both cross between two nodes, and need not.
+    Path("pairs.mtx").write_text("%%MatrixMarket matrix coordinate integer symmetric\n4 4 2\n"
+                                 "3 1 1000000\n4 2 1000000\n")
+    profile = openmpi.record(4, [settings.A2ASCOPE, "bench", "--pattern", "pairs.mtx", "--iterations", 1])
+    Path("hosts").write_text("a:2\nb:2\n")
+    place = run([settings.A2ASCOPE, "place", profile.path, "--hostfile", "hosts", "--survey", "out", "--json"])
+    plan = json.loads(place.succeeded().stdout)
+    assert plan["before"]["predicted_ns"] == pytest.approx(1e9 * 2e6 / (25e6 / 8), rel=0.12)
+    assert plan["after"]["predicted_ns"] == 0
+
 
 def test_an_even_network_raises_no_alarm(openmpi, start_cluster):
     done = start_cluster(openmpi, nodes=4, rate_mbit=25).run(4, survey("--budget", "3")).succeeded()

@@ -12,14 +12,21 @@ const gib = 2 ** 30;
 /** All links are alike, but for one from the last node but two to node 5. */
 function surveyOf(name, count, latency) {
   const matrix = (usual, slow) =>
-    range(count).map((from) => range(count).map((to) => (from === to ? null : from === count - 3 && to === 5 ? slow : usual)));
+    range(count).map((from) =>
+      range(count).map((to) => (from === to ? null : from === count - 3 && to === 5 ? slow : usual)),
+    );
   const points = [4, 1024].map((bytes) => ({ bytes, calls_per_sample: 1, ...spread(latency + bytes) }));
   const fit = { latency_ns: latency, bytes_per_s: 8 * gib, node_bytes_per_s: null };
   return {
     ...{ survey_format: 1, name, date: "today", library: "MPI", processor: "", system: "", settings: [], notes: [] },
     ...{ ranks: count, budget_ns: 1, time_ns: 1, complete: true, within_node: fit, between_nodes: fit, pairings: [] },
     findings: [{ kind: "slow-link", measure: "bandwidth", from: [], to: [], message: "<b>A link</b> is slow." }],
-    nodes: range(count).map((node) => ({ name: `n${node}`, ranks: 1, latency_ns: spread(latency), bytes_per_s: spread(gib) })),
+    nodes: range(count).map((node) => ({
+      name: `n${node}`,
+      ranks: 1,
+      latency_ns: spread(latency),
+      bytes_per_s: spread(gib),
+    })),
     curves: [{ measure: "latency", scope: "between_nodes", load: "one_pair", ranks: 2, points }],
     map: { message_bytes: 4096, latency_ns: matrix(latency, 9000), bytes_per_s: matrix(8 * gib, gib) },
   };

@@ -10,7 +10,8 @@ constexpr std::array<std::string_view, 3> source_names{"recorded", "hostfile", "
 constexpr std::array<std::string_view, 3> baseline_names{"recorded", "renamed", "block"};
 constexpr std::array<std::string_view, 3> binding_names{"none", "socket", "core"};
 
-void write_layout_cost(JsonWriter& json, std::string_view key, const LayoutCost& cost) {
+void write_layout_cost(JsonWriter& json, std::string_view key, const JudgedLayout& layout) {
+    const LayoutCost& cost = layout.cost;
     json.key(key).object([&] {
         json.member("bottleneck_bytes", cost.bottleneck_bytes);
         json.member("all_to_all_bytes", cost.all_to_all_bytes);
@@ -19,6 +20,7 @@ void write_layout_cost(JsonWriter& json, std::string_view key, const LayoutCost&
         json.member("side_by_side_bytes", cost.side_by_side_bytes);
         json.member("off_node_bytes", cost.off_node_bytes);
         json.member("cross_socket_bytes", cost.cross_socket_bytes);
+        if (layout.predicted_ns) json.member("predicted_ns", *layout.predicted_ns);
     });
 }
 
@@ -53,8 +55,8 @@ void write_plan_members(JsonWriter& json, const PlacementPlan& plan) {
     json.member("cores_per_rank", plan.binding.cores_per_rank);
     json.member("hosts_from", source_names[static_cast<std::size_t>(plan.source)]);
     json.member("baseline", baseline_names[static_cast<std::size_t>(plan.baseline)]);
-    write_layout_cost(json, "before", plan.before.cost);
-    write_layout_cost(json, "after", plan.after.cost);
+    write_layout_cost(json, "before", plan.before);
+    write_layout_cost(json, "after", plan.after);
     json.member_if(plan.gain().has_value(), "predicted_gain", plan.gain().value_or(0));
     const PredictedSaving saving = plan.saving.value_or(PredictedSaving{});
     json.member_if(plan.saving.has_value(), "predicted_saving_per_rank_ns", saving.per_rank_ns);

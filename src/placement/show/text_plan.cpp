@@ -28,6 +28,10 @@ void add_cost_table(Page& page, const PlacementPlan& plan, bool sets_sockets) {
         add("  in other collectives", &LayoutCost::other_collective_bytes);
         add("  point to point", &LayoutCost::point_to_point_bytes);
     }
+    if (plan.before.predicted_ns && plan.after.predicted_ns) {
+        rows.push_back({{"Their time at the surveyed bandwidth", format_time(*plan.before.predicted_ns),
+                         format_time(*plan.after.predicted_ns)}});
+    }
     if (plan.before.cost.side_by_side_bytes != plan.before.cost.bottleneck_bytes ||
         plan.after.cost.side_by_side_bytes != plan.after.cost.bottleneck_bytes) {
         add("The same, if communicators work side by side", &LayoutCost::side_by_side_bytes);

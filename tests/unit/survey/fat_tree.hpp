@@ -26,12 +26,14 @@ struct FatTree final : Instrument {
     std::uint64_t probes = 0;
 
     void slow_down(std::uint32_t node, double factor) {
-        for (std::uint32_t other = 0; other < nodes; ++other) slowdowns[{node, other}] = slowdowns[{other, node}] = factor;
+        for (std::uint32_t other = 0; other < nodes; ++other)
+            slowdowns[{node, other}] = slowdowns[{other, node}] = factor;
     }
 
     Survey survey(double budget_s = 60) {
         std::vector<std::string> names;
-        for (Rank rank = 0; rank < nodes * ranks_per_node; ++rank) names.push_back("n" + std::to_string(rank / ranks_per_node));
+        for (Rank rank = 0; rank < nodes * ranks_per_node; ++rank)
+            names.push_back("n" + std::to_string(rank / ranks_per_node));
         const HostMap hosts = map_hosts(names);
         Survey result = begin_survey(hosts, "a model");
         take_survey({*this, 1e9 * budget_s}, hosts, result, [] {});
@@ -56,12 +58,14 @@ struct FatTree final : Instrument {
 private:
     /// One call in ten is disturbed, and then takes up to five times as long.
     std::uint64_t disturbed(double time_ns) {
-        return static_cast<std::uint64_t>(time_ns * (random() % 10 == 0 ? 1 + static_cast<double>(random() % 400) / 100 : 1));
+        return static_cast<std::uint64_t>(time_ns *
+                                          (random() % 10 == 0 ? 1 + static_cast<double>(random() % 400) / 100 : 1));
     }
 
     void take_sample(const ProbeSet& set, const Probe& probe, Reading& reading) {
         const auto bytes = static_cast<double>(probe.bytes * probe.window);
-        std::uint64_t slowest_ns = disturbed(static_cast<double>(probe.ranks) * (latency_ns + bytes / link_bytes_per_ns));
+        std::uint64_t slowest_ns =
+            disturbed(static_cast<double>(probe.ranks) * (latency_ns + bytes / link_bytes_per_ns));
         const Pairing& flows = probe.ranks == 0 ? set.pairings[probe.pairing] : Pairing{};
         std::vector<double> node_flows(nodes);
         std::vector<double> leaf_flows(nodes);
@@ -73,9 +77,12 @@ private:
         for (std::size_t index = 0; index < flows.size(); ++index) {
             const Flow ends{flows[index].from / ranks_per_node, flows[index].to / ranks_per_node};
             double rate = link_bytes_per_ns / node_flows[ends.from] / (slowdowns.contains(ends) ? slowdowns[ends] : 1);
-            if (leaves_leaf(flows[index])) rate = std::min(rate, uplink_bytes_per_ns / leaf_flows[leaf_of(flows[index].from)]);
-            const double start_ns = latency_ns * (leaves_leaf(flows[index]) ? 1.8 : 1) + (delays_ns.contains(ends) ? delays_ns[ends] : 0);
-            slowest_ns = std::max(slowest_ns, reading.flow_times_ns[index].emplace_back(disturbed(start_ns + bytes / rate)));
+            if (leaves_leaf(flows[index]))
+                rate = std::min(rate, uplink_bytes_per_ns / leaf_flows[leaf_of(flows[index].from)]);
+            const double start_ns =
+                latency_ns * (leaves_leaf(flows[index]) ? 1.8 : 1) + (delays_ns.contains(ends) ? delays_ns[ends] : 0);
+            slowest_ns =
+                std::max(slowest_ns, reading.flow_times_ns[index].emplace_back(disturbed(start_ns + bytes / rate)));
         }
         reading.times_ns.push_back(slowest_ns);
         now_ns += static_cast<double>(slowest_ns) + 20'000;

@@ -1,6 +1,6 @@
 import type { CurveChart } from "../charts/curve_drawing";
 import { Curves } from "../charts/curves";
-import { formatCount, formatShare, unknown } from "../format";
+import { formatCount, unknown } from "../format";
 import { Card } from "../ui/card";
 import { Table } from "../ui/table";
 import { formatSpeed, type Pairing, pointAt, type Survey } from "./data";
@@ -50,7 +50,7 @@ export function Pairings({ surveys }: { surveys: Survey[] }) {
   });
   const ofQuiet = (survey: Survey, rate: number) => {
     const quiet = quietRate(survey);
-    return quiet ? formatShare(rate / quiet) : unknown;
+    return quiet ? `${Math.round((100 * rate) / quiet)}%` : unknown;
   };
   return (
     <Card

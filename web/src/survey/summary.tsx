@@ -33,28 +33,26 @@ function settingRows(surveys: Survey[]): Row[] {
 
 function SideBySide({ label, surveys, rows }: { label: string; surveys: Survey[]; rows: Row[] }) {
   return (
-    <Table
-      label={label}
-      count={rows.length}
-      columns={[
-        { title: "", kind: "text", cell: (row) => <span class="muted">{rows[row]?.[0]}</span> },
-        ...surveys.map((survey) => ({
-          title: survey.name,
-          kind: "text" as const,
-          cell: (row: number) => rows[row]?.[1](survey),
-        })),
-      ]}
-    />
+    <div style={{ maxWidth: 340 * (surveys.length + 1) }}>
+      <Table
+        label={label}
+        count={rows.length}
+        columns={[
+          { title: "", kind: "text", cell: (row) => <span class="muted">{rows[row]?.[0]}</span> },
+          ...surveys.map((survey) => ({
+            title: surveys.length > 1 ? survey.name : " ",
+            kind: "text" as const,
+            cell: (row: number) => rows[row]?.[1](survey),
+          })),
+        ]}
+      />
+    </div>
   );
 }
 
 function Remarks({ survey, prefix }: { survey: Survey; prefix: string }) {
   const { findings, complete } = survey;
-  const notes = [
-    ...(complete ? [] : ["The survey was interrupted. This is what it had measured."]),
-    ...(findings.length === 0 && survey.nodes.length > 2 ? ["No slow node, slow link or shared link was found."] : []),
-    ...survey.notes,
-  ];
+  const notes = [...(complete ? [] : ["The survey was interrupted. This is what it had measured."]), ...survey.notes];
   return (
     <>
       {findings.length > 0 && (
