@@ -54,9 +54,9 @@ std::uint64_t affordable_bytes(const TimeSlot& slot, const HostMap& hosts, const
     }
 }
 
-std::vector<Verdict> retest(const TimeSlot& slot, const HostMap& hosts, const std::vector<Pairing>& suspects,
+std::vector<Retest> retest(const TimeSlot& slot, const HostMap& hosts, const std::vector<Pairing>& suspects,
                             const std::vector<Pairing>& controls, Probe probe, double factor) {
-    std::vector<Verdict> verdicts(suspects.size());
+    std::vector<Retest> verdicts(suspects.size());
     std::vector<std::uint64_t> samples(suspects.size());
     std::vector<std::vector<std::uint64_t>> control_times_ns(controls.size());
     std::vector<std::size_t> open(suspects.size());
@@ -75,16 +75,16 @@ std::vector<Verdict> retest(const TimeSlot& slot, const HostMap& hosts, const st
             limit_ns = std::max(limit_ns, factor * static_cast<double>(spread_of(control_times_ns[control]).median));
         }
         for (std::size_t place = 0; place < open.size(); ++place) {
-            Verdict& verdict = verdicts[open[place]];
+            Retest& verdict = verdicts[open[place]];
             for (const std::uint64_t time_ns : readings[controls.size() + place].times_ns) {
                 verdict.best_ns = std::min(verdict.best_ns, time_ns);
-                if (++samples[open[place]] >= least_samples_for_verdict) verdict.kind = Verdict::Kind::slow;
+                if (++samples[open[place]] >= least_samples_for_verdict) verdict.kind = Retest::Kind::slow;
             }
             // A control's first few samples may all have been disturbed, so they clear nobody.
             const bool can_clear = done > 0 || slot.left_ns() <= 0;
-            if (can_clear && static_cast<double>(verdict.best_ns) <= limit_ns) verdict.kind = Verdict::Kind::cleared;
+            if (can_clear && static_cast<double>(verdict.best_ns) <= limit_ns) verdict.kind = Retest::Kind::cleared;
         }
-        std::erase_if(open, [&](std::size_t suspect) { return verdicts[suspect].kind == Verdict::Kind::cleared; });
+        std::erase_if(open, [&](std::size_t suspect) { return verdicts[suspect].kind == Retest::Kind::cleared; });
     }
     return verdicts;
 }

@@ -26,7 +26,7 @@ std::vector<Reading> time_pairings(const TimeSlot& slot, const HostMap& hosts, c
 std::uint64_t affordable_bytes(const TimeSlot& slot, const HostMap& hosts, const std::vector<Pairing>& pairings,
                                double pass_ns);
 
-struct Verdict {
+struct Retest {
     enum class Kind : std::uint8_t { untested, cleared, slow };
     Kind kind = Kind::untested;
     std::uint64_t best_ns = UINT64_MAX;
@@ -34,7 +34,7 @@ struct Verdict {
 
 /// Times the suspects again, in turn with the controls. Disturbance only adds time, so a suspect is slow only if its
 /// best time stays above `factor` times the median of every control. The likeliest go first, in case time runs out.
-std::vector<Verdict> retest(const TimeSlot& slot, const HostMap& hosts, const std::vector<Pairing>& suspects,
+std::vector<Retest> retest(const TimeSlot& slot, const HostMap& hosts, const std::vector<Pairing>& suspects,
                             const std::vector<Pairing>& controls, Probe probe, double factor);
 
 }  // namespace a2ascope

@@ -91,8 +91,8 @@ private:
         std::set<Flow> slow;
         for (std::size_t index = 0; index < verdicts.size(); ++index) {
             layer_.improve(flows[index], verdicts[index].best_ns);
-            if (verdicts[index].kind == Verdict::Kind::untested) ++untested_;
-            if (verdicts[index].kind == Verdict::Kind::slow && looks_slow(flows[index])) slow.insert(flows[index]);
+            if (verdicts[index].kind == Retest::Kind::untested) ++untested_;
+            if (verdicts[index].kind == Retest::Kind::slow && looks_slow(flows[index])) slow.insert(flows[index]);
         }
         return slow;
     }

@@ -110,12 +110,12 @@ void find_shared_link(const TimeSlot& slot, const HostMap& hosts, std::vector<Ti
     std::vector<Pairing> suspects;
     for (std::size_t index = 0; index < std::min(pairings.size(), most_retested_pairings); ++index)
         suspects.push_back(pairings[index].flows);
-    const std::vector<Verdict> verdicts =
+    const std::vector<Retest> verdicts =
         retest(slot, hosts, suspects, {quiet.flows, control.flows}, probe, shared_factor);
-    if (const auto slow = std::ranges::find(verdicts, Verdict::Kind::slow, &Verdict::kind); slow != verdicts.end()) {
+    if (const auto slow = std::ranges::find(verdicts, Retest::Kind::slow, &Retest::kind); slow != verdicts.end()) {
         const TimedPairing& worst = pairings[static_cast<std::size_t>(slow - verdicts.begin())];
         survey.findings.push_back(shared_link_finding(worst, quiet.median_ns(), probe.bytes, survey));
-    } else if (std::ranges::count(verdicts, Verdict::Kind::untested, &Verdict::kind) > 0) {
+    } else if (std::ranges::count(verdicts, Retest::Kind::untested, &Retest::kind) > 0) {
         survey.notes.emplace_back("Some pairings looked as if they shared a link, but there was no time to make sure.");
     } else {
         survey.notes.emplace_back("No pairing showed a shared link.");
