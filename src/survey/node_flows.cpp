@@ -11,8 +11,10 @@ namespace a2ascope {
 namespace {
 
 constexpr std::size_t pairings_per_set = 64;  // Every rank gets a copy of the set.
-constexpr std::uint64_t smallest_transfer_bytes = 2048;
+constexpr std::uint64_t first_trial_bytes = 2048;
+constexpr std::uint64_t smallest_transfer_bytes = 64 << 10;  // Less would show latency, and not bandwidth.
 constexpr std::uint64_t least_samples_for_verdict = 3;
+constexpr std::uint64_t least_samples_amid_noise = 10;  // If a control was ever as slow as the suspect.
 constexpr std::uint64_t most_samples_for_verdict = 40;
 
 }  // namespace
@@ -37,10 +39,10 @@ std::vector<Reading> time_pairings(const TimeSlot& slot, const HostMap& hosts, c
 std::uint64_t affordable_bytes(const TimeSlot& slot, const HostMap& hosts, const std::vector<Pairing>& pairings,
                                double pass_ns) {
     std::uint64_t fixed_ns = UINT64_MAX;
-    for (std::uint64_t bytes = smallest_transfer_bytes;;) {
+    for (std::uint64_t bytes = first_trial_bytes;;) {
         std::uint64_t total_ns = 0;
         for (const Reading& reading : time_pairings(slot, hosts, pairings, {ProbeKind::stream, bytes})) {
-            if (reading.times_ns.empty()) return bytes;
+            if (reading.times_ns.empty()) return std::max(bytes, smallest_transfer_bytes);
             total_ns += reading.times_ns.front();
         }
         fixed_ns = std::min(fixed_ns, total_ns);
@@ -55,7 +57,7 @@ std::uint64_t affordable_bytes(const TimeSlot& slot, const HostMap& hosts, const
 }
 
 std::vector<Retest> retest(const TimeSlot& slot, const HostMap& hosts, const std::vector<Pairing>& suspects,
-                            const std::vector<Pairing>& controls, Probe probe, double factor) {
+                           const std::vector<Pairing>& controls, Probe probe, double factor) {
     std::vector<Retest> verdicts(suspects.size());
     std::vector<std::uint64_t> samples(suspects.size());
     std::vector<std::vector<std::uint64_t>> control_times_ns(controls.size());
@@ -69,16 +71,21 @@ std::vector<Retest> retest(const TimeSlot& slot, const HostMap& hosts, const std
         const std::vector<Reading> readings = time_pairings(slot, hosts, pairings, probe);
 
         double limit_ns = 0;
+        std::uint64_t worst_control_ns = 0;
         for (std::size_t control = 0; control < controls.size(); ++control) {
             std::ranges::copy(readings[control].times_ns, std::back_inserter(control_times_ns[control]));
             if (control_times_ns[control].empty()) return verdicts;
+            worst_control_ns = std::max(worst_control_ns, std::ranges::max(control_times_ns[control]));
             limit_ns = std::max(limit_ns, factor * static_cast<double>(spread_of(control_times_ns[control]).median));
         }
         for (std::size_t place = 0; place < open.size(); ++place) {
             Retest& verdict = verdicts[open[place]];
             for (const std::uint64_t time_ns : readings[controls.size() + place].times_ns) {
                 verdict.best_ns = std::min(verdict.best_ns, time_ns);
-                if (++samples[open[place]] >= least_samples_for_verdict) verdict.kind = Retest::Kind::slow;
+                const bool stands_out = verdict.best_ns > worst_control_ns;
+                if (++samples[open[place]] >= (stands_out ? least_samples_for_verdict : least_samples_amid_noise)) {
+                    verdict.kind = Retest::Kind::slow;
+                }
             }
             // A control's first few samples may all have been disturbed, so they clear nobody.
             const bool can_clear = done > 0 || slot.left_ns() <= 0;

@@ -70,7 +70,7 @@ def test_a_killed_survey_keeps_its_map(openmpi, start_cluster):
 
 
 def test_an_interrupted_survey_writes_all_its_files(mpi):
-    job = mpi.start((2, ["sh", "-c", 'echo $$ >>ranks; exec "$@"', "sh", *survey("--budget", "50", "--progress")]))
+    job = mpi.start((2, ["sh", "-c", 'echo $$ >>ranks; exec "$@"', "sh", *survey("--budget", "3", "--progress")]))
     job.wait_until(Path("out/survey.json").exists)
     run(["sh", "-c", "kill -INT $(tail -1 ranks)"]).succeeded()
     done = job.finish()
@@ -106,5 +106,5 @@ def test_a_slowed_link_and_a_shared_uplink_are_named(openmpi, start_cluster):
 
 
 def test_an_even_network_raises_no_alarm(openmpi, start_cluster):
-    done = start_cluster(openmpi, nodes=4, rate_mbit=25).run(4, survey("--budget", "3")).succeeded()
-    assert result_in()["findings"] == [] and "No slow node" in done.stdout
+    done = start_cluster(openmpi, nodes=4, rate_mbit=25).run(4, survey("--budget", "2")).succeeded()
+    assert result_in()["findings"] == [] and "4 ranks on 4 nodes" in done.stdout

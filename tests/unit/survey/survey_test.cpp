@@ -95,7 +95,7 @@ TEST(Survey, KeepsAnyBudgetAndSaysWhatItLeftOut) {
         FatTree tree;
         tree.slow_down(3, 50);
         const Survey survey = tree.survey(budget_s);
-        EXPECT_LT(tree.now_ns, 1.05e9 * budget_s + 200'000);
+        EXPECT_LT(tree.now_ns, 1.05e9 * budget_s + 400'000);  // A call that has begun is finished.
         if (budget_s < 0.1) {
             EXPECT_THAT(survey.notes, testing::Contains(HasSubstr("no time")));
         }
