@@ -1,4 +1,5 @@
-// Times all-to-all algorithms in turns within one job, and prints a line of JSON for each operation and block size.
+// Times all-to-all algorithms in turns within one job, and prints a line of JSON for each operation and block size:
+// the times, and for a2ascope's algorithms how many messages cross between nodes in a call.
 //
 // Usage: exchange_times MILLISECONDS_PER_TURN TURNS BYTES,BYTES,... CANDIDATE...
 //
@@ -32,6 +33,21 @@ Function* in_library(const char* name) {
 const auto library_alltoall = in_library<decltype(PMPI_Alltoall)>("PMPI_Alltoall");
 const auto library_alltoallv = in_library<decltype(PMPI_Alltoallv)>("PMPI_Alltoallv");
 const auto library_allreduce = in_library<decltype(PMPI_Allreduce)>("PMPI_Allreduce");
+
+std::vector<bool> is_elsewhere;  // By rank.
+long messages_to_other_hosts = 0;
+
+void find_hosts(int ranks) {
+    std::string own_host(MPI_MAX_PROCESSOR_NAME, '\0');
+    int length = 0;
+    MPI_Get_processor_name(own_host.data(), &length);
+    std::string all(own_host.size() * static_cast<std::size_t>(ranks), '\0');
+    MPI_Allgather(own_host.data(), MPI_MAX_PROCESSOR_NAME, MPI_CHAR, all.data(), MPI_MAX_PROCESSOR_NAME, MPI_CHAR,
+                  MPI_COMM_WORLD);
+    for (std::size_t at = 0; at < all.size(); at += own_host.size()) {
+        is_elsewhere.push_back(all.compare(at, own_host.size(), own_host) != 0);
+    }
+}
 
 /// The blocks of an Alltoallv are between a half and the whole of `bytes`.
 struct Workload {
@@ -158,11 +174,28 @@ std::vector<double> compare(const std::vector<Candidate>& candidates, Workload& 
     return medians;
 }
 
+double count_messages(const Candidate& candidate, Workload& work) {
+    messages_to_other_hosts = 0;
+    candidate(work, MPI_COMM_WORLD);
+    long all = 0;
+    MPI_Allreduce(&messages_to_other_hosts, &all, 1, MPI_LONG, MPI_SUM, MPI_COMM_WORLD);
+    return static_cast<double>(all);
+}
+
+void print_figures(const char* key, const std::vector<std::string>& names, const std::vector<double>& figures) {
+    std::printf(R"(, "%s": {)", key);
+    for (std::size_t index = 0; index < names.size(); ++index) {
+        std::printf(R"(%s"%s": %.6g)", index == 0 ? "" : ", ", names[index].c_str(), figures[index]);
+    }
+    std::printf("}");
+}
+
 void measure(const std::vector<std::string>& words) {
     int rank = 0;
     int ranks = 0;
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &ranks);
+    find_hosts(ranks);
     exchange::Server server(MPI_COMM_WORLD);
     const std::vector<std::string> names(words.begin() + 3, words.end());
     std::vector<Candidate> candidates;
@@ -174,17 +207,27 @@ void measure(const std::vector<std::string>& words) {
         for (std::string size; std::getline(sizes, size, ',');) {
             Workload work(uneven, std::stoi(size), rank, ranks);
             const std::vector<double> times = compare(candidates, work, std::stod(words[0]) / 1e3, std::stoi(words[1]));
+            std::vector<double> messages;
+            messages.reserve(candidates.size());
+            for (const Candidate& candidate : candidates) messages.push_back(count_messages(candidate, work));
             if (rank != 0) continue;
-            std::printf(R"({"operation": "%s", "bytes": %d, "us": {)", uneven ? "Alltoallv" : "Alltoall", work.bytes);
-            for (std::size_t index = 0; index < names.size(); ++index) {
-                std::printf(R"(%s"%s": %.4g)", index == 0 ? "" : ", ", names[index].c_str(), times[index]);
-            }
-            std::puts("}}");
+            std::printf(R"({"operation": "%s", "bytes": %d)", uneven ? "Alltoallv" : "Alltoall", work.bytes);
+            print_figures("us", names, times);
+            print_figures("messages", names, messages);
+            std::puts("}");
         }
     }
 }
 
 }  // namespace
+
+// The linker sends the algorithms' messages through here. Those of the library do not pass, nor any under MPI 4.
+// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)
+extern "C" int __wrap_PMPI_Isend(const void* data, int count, MPI_Datatype type, int to, int tag, MPI_Comm comm,
+                                 MPI_Request* request) {
+    messages_to_other_hosts += is_elsewhere[static_cast<std::size_t>(to)] ? 1 : 0;
+    return MPI_Isend(data, count, type, to, tag, comm, request);
+}
 
 int main(int argc, char** argv) try {
     if (argc < 5) throw std::invalid_argument("see the top of exchange_times.cpp for the arguments");

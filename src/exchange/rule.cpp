@@ -13,10 +13,13 @@ Band built_in_band(const Situation& situation) {
     if (ranks == 1) return {};
     // Shared memory copies twice where the library can copy once, which pays while the copies stay in the cache.
     if (situation.nodes == 1) {
-        return {std::min<std::uint64_t>(situation.crowded ? 64 << 10 : 16 << 10, (1 << 20) / ranks), shared};
+        return {std::min<std::uint64_t>(situation.crowded ? 32 << 10 : 16 << 10, (1 << 20) / ranks), shared};
     }
-    // Combining pays while a message costs more than copying its block twice more.
-    if (ranks >= 2 * std::uint64_t{situation.nodes}) return {std::min<std::uint64_t>(1024, (1 << 20) / ranks), shared};
+    // Combining pays while a message costs more than copying its block twice more, and while a rank carries
+    // hardly more messages than Bruck's algorithm would have it send.
+    const std::uint64_t nodes = situation.nodes;
+    if (ranks >= 2 * nodes && nodes * nodes <= 16 * ranks)
+        return {std::min<std::uint64_t>(1024, (1 << 20) / ranks), shared};
     // The libraries have Bruck's algorithm for Alltoall, and nothing like it for Alltoallv.
     if (situation.operation == Collective::alltoallv && ranks >= 8) {
         const auto radix = static_cast<std::uint32_t>(std::ceil(std::sqrt(situation.ranks)));

@@ -91,7 +91,7 @@ void Call::copy_own_block() const {
     const std::uint64_t bytes = sent_.bytes(rank);
     if (bytes == 0) return;
     if (sent_.datatype().dense && received_.datatype().dense && vote_.form != Vote::veto) {
-        std::memmove(received_.address(rank), sent_.address(rank), bytes);
+        copy_block(received_.address(rank), sent_.address(rank), bytes);
     } else {
         peers_.copy(sent_.address(rank), sent_.count(rank), sent_.type(), received_.address(rank),
                     received_.count(rank), received_.type());

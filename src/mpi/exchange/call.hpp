@@ -9,6 +9,19 @@
 
 namespace a2ascope::exchange {
 
+/// In pieces, because above 2 KiB glibc turns to `rep movsb`, which between cores takes up to twice as long.
+inline void copy_block(char* to, const char* from, std::size_t bytes) {
+    constexpr std::size_t piece_bytes = 2048;
+    while (bytes > 0) {
+        std::size_t piece = std::min(bytes, piece_bytes);
+        asm("" : "+r"(piece));  // A compiler that knew the limit would itself write `rep movs`.
+        std::memmove(to, from, piece);
+        to += piece;
+        from += piece;
+        bytes -= piece;
+    }
+}
+
 /// One side of a call as a block for each peer.
 class Blocks {
 public:
@@ -58,14 +71,13 @@ public:
     std::uint32_t pack(std::uint32_t peer, char* to) const {
         const auto bytes = static_cast<std::uint32_t>(sent_.bytes(peer));
         if (bytes == 0) return 0;
-        sent_.datatype().dense ? (void)std::memcpy(to, sent_.address(peer), bytes) : pack_scattered(peer, to);
+        sent_.datatype().dense ? copy_block(to, sent_.address(peer), bytes) : pack_scattered(peer, to);
         return bytes;
     }
     std::uint32_t unpack(std::uint32_t peer, const char* from) const {
         const auto bytes = static_cast<std::uint32_t>(received_.bytes(peer));
         if (bytes == 0) return 0;
-        received_.datatype().dense ? (void)std::memcpy(received_.address(peer), from, bytes)
-                                   : unpack_scattered(peer, from);
+        received_.datatype().dense ? copy_block(received_.address(peer), from, bytes) : unpack_scattered(peer, from);
         return bytes;
     }
     void copy_own_block() const;
@@ -73,9 +85,9 @@ public:
 private:
     void weigh_even();
     void weigh_uneven();
-    void inspect(const Blocks& blocks, bool may_have_devices);
-    void pack_scattered(std::uint32_t peer, char* to) const;
-    void unpack_scattered(std::uint32_t peer, const char* from) const;
+    [[gnu::noinline]] void inspect(const Blocks& blocks, bool may_have_devices);
+    [[gnu::noinline]] void pack_scattered(std::uint32_t peer, char* to) const;
+    [[gnu::noinline]] void unpack_scattered(std::uint32_t peer, const char* from) const;
 
     const Arguments& arguments_;
     Peers& peers_;

@@ -11,6 +11,12 @@
 
 namespace a2ascope::exchange {
 
+inline void relax() {
+#if defined(__x86_64__)
+    __builtin_ia32_pause();
+#endif
+}
+
 /// The one private communicator that carries the messages of all the application's communicators, so that they take no
 /// context ids. Tags keep them apart.
 class Channel {
@@ -37,7 +43,7 @@ public:
     template <class Ready>
     void wait_until(Ready&& ready) const {
         for (std::uint64_t turn = 1; !ready(); ++turn) {
-            if (turn % (crowded_ || turn > spins ? 4 : 128) == 0) make_progress();
+            if (turn % (crowded_ || turn > spins ? 8 : 128) == 0) make_progress();
             pause(turn);
         }
     }
@@ -53,9 +59,7 @@ private:
         if (crowded_ || turn > spins) {
             sched_yield();
         } else {
-#if defined(__x86_64__)
-            __builtin_ia32_pause();
-#endif
+            relax();
         }
     }
 

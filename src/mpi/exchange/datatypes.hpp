@@ -28,7 +28,7 @@ public:
 
 private:
     Datatypes();
-    Datatype ask(MPI_Datatype type, MPI_Comm quiet);
+    [[gnu::noinline]] Datatype ask(MPI_Datatype type, MPI_Comm quiet);
 
     HandleCache<MPI_Datatype, Datatype> cache_;
     int key_ = MPI_KEYVAL_INVALID;

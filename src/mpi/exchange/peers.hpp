@@ -35,11 +35,11 @@ public:
     void receive(std::uint32_t from, Cargo cargo, void* data, MPI_Count count, MPI_Datatype type = MPI_BYTE);
     void finish();
     /// Through the library, which knows every datatype and kind of memory.
-    void copy(const void* from, MPI_Count from_count, MPI_Datatype from_type, void* to, MPI_Count to_count,
-              MPI_Datatype to_type) const;
+    [[gnu::noinline]] void copy(const void* from, MPI_Count from_count, MPI_Datatype from_type, void* to,
+                                MPI_Count to_count, MPI_Datatype to_type) const;
 
     /// These three are collective.
-    void reduce(std::span<std::uint64_t> values, MPI_Op operation) const;
+    [[gnu::noinline]] void reduce(std::span<std::uint64_t> values, MPI_Op operation) const;
     std::uint64_t largest(std::uint64_t value) const;
     bool all(bool holds) const { return largest(holds ? 0 : 1) == 0; }
 

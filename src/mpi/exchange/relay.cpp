@@ -29,8 +29,8 @@ std::uint64_t Relay::memory_bytes(std::uint32_t block_bytes) const {
            (peers_.size() + schedule_.blocks_per_rank()) * (sizeof(std::uint32_t) + block_bytes);
 }
 
-bool Relay::grow(const Vote& vote) {
-    const std::uint32_t wanted = std::bit_ceil(vote.block_bytes);
+bool Relay::grow(std::uint32_t block_bytes, std::uint32_t /*total_bytes*/) {
+    const std::uint32_t wanted = std::bit_ceil(block_bytes);
     if (wanted >= refused_bytes_) return false;
     Scratch memory(memory_bytes(wanted));
     if (!peers_.all(memory.data() != nullptr)) {
@@ -52,7 +52,7 @@ char* Relay::write_blocks(Step step, const Call& call, char* to) const {
             bytes = call.pack(move.from.index, to);
         } else {
             bytes = held_[move.slot].bytes;
-            std::memcpy(to, held_[move.slot].data, bytes);
+            copy_block(to, held_[move.slot].data, bytes);
         }
         to += bytes;
         if (has_sizes) sizes = static_cast<char*>(std::memcpy(sizes, &bytes, sizeof bytes)) + sizeof bytes;

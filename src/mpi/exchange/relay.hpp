@@ -19,9 +19,9 @@ public:
     Algorithm algorithm() const { return schedule_.algorithm(); }
     Limits limits() const { return {block_bytes_, Vote::huge}; }
     /// Collective. Returns the votes of all ranks, and has delivered the blocks if they pass `limits`.
-    Vote attempt(const Call& call, Limits limits);
+    [[gnu::noinline]] Vote attempt(const Call& call, Limits limits);
     /// Collective. Returns whether there now is room for such a call.
-    bool grow(const Vote& vote);
+    [[gnu::noinline]] bool grow(std::uint32_t block_bytes, std::uint32_t total_bytes);
 
 private:
     struct Header;

@@ -23,15 +23,15 @@ public:
         channel_.close();
     }
 
-    [[gnu::always_inline]] Choice serve(Algorithm algorithm, const Arguments& arguments) {
+    [[gnu::always_inline]] ServedBy serve(const Algorithm& algorithm, const Arguments& arguments) {
         State* const* cached = cache_.find(arguments.comm);
         State* const state = cached != nullptr ? *cached : find(arguments.comm);
-        if (state == nullptr) return std::nullopt;
-        if (!state->service && !set_up(*state, algorithm, arguments.comm)) return std::nullopt;
+        if (state == nullptr) return ServedBy::library;
+        if (!state->service && !set_up(*state, algorithm, arguments.comm)) return ServedBy::library;
         Peers& peers = state->service->peers();
-        if (!peers.reachable()) return std::nullopt;
+        if (!peers.reachable()) return ServedBy::library;
         const Call call(arguments, peers, datatypes_, may_have_devices_);
-        return call.is_invalid() ? std::nullopt : state->service->serve(algorithm, call);
+        return call.is_invalid() ? ServedBy::library : state->service->serve(algorithm, call);
     }
 
 private:
@@ -79,7 +79,8 @@ Server::~Server() {
     communicators_->close();
 }
 
-Outcome Server::serve(Algorithm algorithm, const Arguments& arguments) {
+// All of a small call through shared memory becomes one function; what is rare or slow is marked noinline.
+[[gnu::flatten]] Outcome Server::serve(const Algorithm& algorithm, const Arguments& arguments) {
     int error = MPI_ERR_NO_MEM;
     try {
         return {communicators_->serve(algorithm, arguments)};
@@ -88,7 +89,7 @@ Outcome Server::serve(Algorithm algorithm, const Arguments& arguments) {
     } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): a few bytes for each rank, as the library needs.
     }
     PMPI_Comm_call_errhandler(arguments.comm, error);
-    return {std::nullopt, error};
+    return {ServedBy::library, error};
 }
 
 }  // namespace a2ascope::exchange

@@ -4,15 +4,16 @@
 
 #include "exchange/table.hpp"
 #include "mpi/exchange/arguments.hpp"
+#include "schedule/served_by.hpp"
 
 namespace a2ascope::exchange {
 
 struct Outcome {
-    Choice served_by;
+    ServedBy served_by = ServedBy::library;
     int error = MPI_SUCCESS;
 
     /// The same on all ranks. The caller then passes the call to the library.
-    bool is_declined() const { return !served_by && error == MPI_SUCCESS; }
+    bool is_declined() const { return served_by == ServedBy::library && error == MPI_SUCCESS; }
 };
 
 /// Runs all-to-all calls with a2ascope's own algorithms:
@@ -41,7 +42,7 @@ public:
 
     /// Collective over the call's communicator, whose ranks all name the same algorithm; it may change from call to
     /// call. An error has been through the communicator's error handler.
-    Outcome serve(Algorithm algorithm, const Arguments& arguments);
+    Outcome serve(const Algorithm& algorithm, const Arguments& arguments);
 
 private:
     class Communicators;

@@ -13,12 +13,12 @@ namespace a2ascope::exchange {
 /// node's ranks take theirs. Blocks for another node are gathered from there into a parcel, which is received into
 /// that node's shared memory.
 ///
-/// A rank has two outboxes and uses them in turn. Whoever has seen all outboxes of one attempt knows that every rank
-/// of the node has finished the one before, so nothing is ever acknowledged.
+/// A rank uses its outboxes in turn: one is being read, one written and one made ready. Whoever has seen all outboxes
+/// of an attempt knows that every rank of the node has finished the one before, so nothing is ever acknowledged.
 class Shared {
 public:
     /// Collective.
-    explicit Shared(Peers& peers);
+    [[gnu::noinline]] explicit Shared(Peers& peers);
 
     /// The same on all ranks. If not, nothing else here may be used.
     bool has_memory() const { return memory_ != nullptr; }
@@ -26,7 +26,7 @@ public:
     /// Collective. Returns the votes of all ranks, and has delivered the blocks if they pass `limits`.
     Vote attempt(const Call& call, Limits limits);
     /// Collective. Returns whether there now is room for such a call.
-    bool grow(const Vote& vote);
+    [[gnu::noinline]] bool grow(std::uint32_t block_bytes, std::uint32_t total_bytes);
 
 private:
     struct Box;
@@ -48,21 +48,27 @@ private:
     Layout lay_out(Limits limits) const;
     Box& box_at(std::uint64_t offset) const;
     Box& outbox(std::size_t local) const;
+    char* outbox_memory(std::size_t local, std::size_t turn) const;
     std::span<const char> block(const Box& box, std::uint32_t origin, std::uint32_t destination) const;
-    void post(const Call& call, bool with_blocks);
-    void await(const Box& box, Vote& vote) const;
-    void carry_parcels(const Vote& vote, bool with_blocks);
+    void post(const Call& call, const Vote& vote, bool with_blocks);
+    /// Waits among crowded ranks. While all that are missing run on other cores, giving this one away would only wake
+    /// ranks that wait too.
+    [[gnu::noinline]] void take_turns(std::size_t awaited) const;
+    void await(const Box& box, std::uint64_t likely_bytes, Vote& vote) const;
+    [[gnu::noinline]] void carry_parcels(Vote vote, bool with_blocks);
     std::uint64_t fill_parcel(const Parcel& parcel, Box& box) const;
     void deliver(const Call& call) const;
 
     Peers& peers_;
     Routes routes_;
     std::uint32_t local_index_;
+    std::size_t outboxes_;  ///< Crowded ranks share a cache, and make none ready.
     Limits limits_{0, 0};
     std::uint32_t refused_bytes_ = Vote::huge;
     Layout layout_;
     std::unique_ptr<NodeMemory> memory_;
     std::uint64_t attempts_ = 0;
+    std::size_t turn_ = 0;  ///< Which of its outboxes each rank uses now.
 };
 
 }  // namespace a2ascope::exchange

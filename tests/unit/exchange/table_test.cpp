@@ -93,6 +93,7 @@ RC_GTEST_PROP(Rule, TakesTheFirstLineThatFitsAndElseTheBuiltInChoice, ()) {
 
 TEST(Rule, ServesSmallBlocksAndLeavesLargeOnes) {
     EXPECT_THAT(bands_of({Collective::alltoall, 1, 1}, {}), ElementsAre(Band{}));
+    EXPECT_THAT(bands_of({Collective::alltoall, 2000, 1000}, {}), ElementsAre(Band{}));
     EXPECT_THAT(bands_of({Collective::alltoall, 64, 64}, {}), ElementsAre(Band{}));
     EXPECT_THAT(bands_of({Collective::alltoallv, 64, 64}, {}),
                 ElementsAre(Band{256, Algorithm::with_radix(8)}, Band{}));
