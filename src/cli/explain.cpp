@@ -10,6 +10,7 @@
 #include "cli/terminal.hpp"
 #include "guide/explanation.hpp"
 #include "measure/amounts.hpp"
+#include "model/error.hpp"
 
 namespace a2ascope {
 namespace {

@@ -12,6 +12,8 @@
 namespace a2ascope {
 namespace {
 
+constexpr std::uint64_t most_followed_equal_blocks = 1 << 16;
+
 std::vector<std::uint64_t> curve_block_sizes() {
     std::vector<std::uint64_t> sizes;
     for (std::uint64_t bytes = 1; bytes <= 1 << 20; bytes *= 2) sizes.push_back(bytes);
@@ -85,9 +87,9 @@ Sizes sizes_of(const Pattern& pattern) {
     return others.none() ? Sizes::known_to_all : Sizes::sent_ahead;
 }
 
-/// Equal blocks too many to follow are priced by formula, as if the ranks filled nodes in order.
+/// Very many equal blocks are priced by formula, as if the ranks filled nodes in order.
 bool takes_formula(const MatrixStatistics& statistics) {
-    return statistics.remote.count > max_pattern_blocks / 16 && statistics.shape() == Shape::uniform;
+    return statistics.remote.count > most_followed_equal_blocks && statistics.shape() == Shape::uniform;
 }
 
 }  // namespace

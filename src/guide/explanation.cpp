@@ -4,6 +4,7 @@
 
 #include "analysis/amounts.hpp"
 #include "guide/sentences.hpp"
+#include "model/error.hpp"
 
 namespace a2ascope {
 namespace {

@@ -53,6 +53,7 @@ void Offer::write(JsonWriter& json) const {
     });
     json.member("node_latency_ns", usual.node_latency_ns);
     json.member("copy_bytes_per_s", usual.copy_bytes_per_s);
+    json.member("patterns", patterns);
     json.member("forecasts", forecasts);
 }
 

@@ -18,7 +18,8 @@ struct Offer {
     Values overheads_ns;
     Values bandwidths_mb;  ///< A second.
     Values ranks_per_node;
-    std::uint64_t forecasts = 0;  ///< How many of a profile's patterns.
+    std::uint64_t patterns = 0;
+    std::uint64_t forecasts = 0;  ///< For so many of the patterns.
 
     static Offer served();
     /// Few enough that a file can hold every combination.

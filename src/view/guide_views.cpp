@@ -10,7 +10,7 @@ namespace a2ascope {
 namespace {
 
 constexpr std::size_t max_offline_forecasts = 10;
-constexpr std::uint64_t max_offline_followed_blocks = 500'000;
+constexpr std::uint64_t max_offline_followed_blocks = 200'000;
 
 std::uint32_t number_within(const Query& query, std::string_view parameter, std::uint32_t least, std::uint32_t most) {
     const std::uint32_t number = query.number(parameter);
@@ -68,7 +68,7 @@ bool GuideViews::has(const Query& query) {
 Offer GuideViews::offer(bool is_offline) const {
     Offer offer = is_offline ? Offer::offline() : Offer::served();
     if (summary_ == nullptr) return offer;
-    offer.forecasts = summary_->patterns.size();
+    offer.forecasts = offer.patterns = summary_->patterns.size();
     if (!is_offline) return offer;
     offer.forecasts = 0;
     std::uint64_t blocks = 0;

@@ -64,7 +64,8 @@ test("every block ends in its place", async ({ page, open, isOffline }) => {
   }
 });
 
-test("it plays, pauses and steps, and follows a block", async ({ page, open }) => {
+test("it plays, pauses and steps, and follows a block", async ({ page, open, isOffline }) => {
+  test.skip(isOffline, "The player does not know where its lesson came from.");
   await open("small", "tab=algorithms&speed=800&versus=spread-out");
   expect(await tableRows(page, "Figures")).toEqual([
     ["Bruck", "3", "3", "12", "12.0 KiB", "24", "4.00 KiB", "12.0 KiB", "yes"],

@@ -1,5 +1,6 @@
 import { Loaded, useView } from "../data/loading";
 import { isOffline } from "../data/source";
+import { formatCount } from "../format";
 import { Forecasts } from "./forecasts";
 import style from "./guide.css";
 import { Lessons } from "./lessons";
@@ -17,6 +18,12 @@ export function Guide() {
           <Radices offer={offer} />
           <Model offer={offer} />
           {offer.forecasts > 0 && <Forecasts offer={offer} />}
+          {offer.forecasts < offer.patterns && (
+            <p class="note">
+              This file predicts the cost of {offer.forecasts} of {formatCount(offer.patterns, "pattern")}.{" "}
+              <code>a2ascope view</code> has them all.
+            </p>
+          )}
         </>
       )}
     </Loaded>

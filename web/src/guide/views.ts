@@ -10,6 +10,7 @@ export interface Offer {
   settings: Record<Setting, { usual: number; values: number[] }>;
   copy_bytes_per_s: number;
   node_latency_ns: number;
+  patterns: number;
   /** How many of the profile's patterns have a forecast. */
   forecasts: number;
 }
