@@ -24,7 +24,7 @@ test("the page of a tuning shows the curves and choices of its JSON", async ({ p
   const chart = page.getByRole("figure", { name: "MPI_Alltoall on 4 ranks: time of a call" });
   await chart.locator("canvas").press("Home");
   await expect(chart).toContainText(/4 B.*default.*linear.*pairwise.*bruck.*linear_sync.*Chosen/);
-  await page.getByText("a2ascope's", { exact: true }).click();
+  await page.getByRole("radio", { name: "a2ascope's" }).check();
   await chart.locator("canvas").press("Home");
   await expect(chart).toContainText(/default.*spread-out.*shared/);
 });
