@@ -25,16 +25,6 @@ std::string with_unit(std::uint64_t amount, std::span<const Unit> units) {
 
 }  // namespace
 
-std::string format_count(std::uint64_t count) {
-    std::string digits = std::to_string(count);
-    for (std::size_t end = digits.size(); end > 3; end -= 3) digits.insert(end - 3, 1, ',');
-    return digits;
-}
-
-std::string format_count(std::uint64_t count, std::string_view noun) {
-    return fmt::format("{} {}{}", format_count(count), noun, count == 1 ? "" : "s");
-}
-
 std::string format_bytes(std::uint64_t bytes) {
     constexpr std::array<Unit, 7> units{{{"B", 1},
                                          {"KiB", 0x1p10},

@@ -23,6 +23,7 @@ struct CountMismatch {
 
 /// What is wrong with the run or its record. It covers every operation, so that a selection hides no error.
 struct Findings {
+    std::vector<const CheckFinding*> checked;  ///< The profile's, by kind and place.
     std::vector<Rank> stopped_ranks;
     std::vector<Rank> absent_ranks;
     std::vector<Rank> gave_up_ranks;

@@ -7,17 +7,6 @@
 namespace a2ascope {
 namespace {
 
-bool is_binding(const Frame& frame) {
-    const std::string_view path = frame.module;
-    const std::string_view name = path.substr(path.rfind('/') + 1);
-    return name.starts_with("libmpi") || name.starts_with("libfmpich") ||
-           (name.starts_with("MPI.") && path.find("mpi4py/") != std::string_view::npos);
-}
-
-bool is_in_script(const Frame& frame) {
-    return frame.module.empty() && frame.line != 0;
-}
-
 /// Without a line, only the address can tell two calls in one function apart.
 std::string_view place_key(const Frame& frame, ByteWriter& key) {
     key.clear();
@@ -29,11 +18,6 @@ std::string_view place_key(const Frame& frame, ByteWriter& key) {
 }
 
 }  // namespace
-
-std::span<const Frame> application_frames(const Stack& stack) {
-    const auto first = std::find_if_not(stack.begin(), stack.end(), is_binding);
-    return {first == stack.end() ? stack.begin() : first, stack.end()};
-}
 
 StackIndex::StackIndex(const Profile& profile) : profile_(&profile), lowest_by_row_(profile.row_count(), no_id) {
     InternTable<char> places;

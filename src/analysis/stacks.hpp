@@ -11,9 +11,6 @@ namespace a2ascope {
 /// Index in `Profile::stacks`, or `no_id` where no stack was recorded.
 using StackId = std::uint32_t;
 
-/// The stack from its first frame outside MPI's language bindings; all of it if there is no such frame.
-std::span<const Frame> application_frames(const Stack& stack);
-
 /// Knows which stacks are the same to a reader: those with the same functions and lines, whatever their addresses.
 /// Each such set goes by the id of its first stack. The profile must outlive the index.
 class StackIndex {

@@ -25,6 +25,12 @@ public:
         return std::exchange(entry.value, value);
     }
 
+    /// Valid until the map changes.
+    Value* find(std::uintptr_t key) {
+        std::optional<Value>& value = entries_[locate(key)].value;
+        return value ? &*value : nullptr;
+    }
+
     std::optional<Value> take(std::uintptr_t key) {
         std::size_t hole = locate(key);
         const std::optional<Value> value = entries_[hole].value;

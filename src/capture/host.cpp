@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cctype>
 #include <cstdlib>
 #include <vector>
 
@@ -42,10 +43,25 @@ std::string as_ranges(const std::vector<std::size_t>& cores) {
     return text;
 }
 
-std::int32_t socket_of(std::size_t core) {
-    const std::string id =
-        read_system_file("/sys/devices/system/cpu/cpu" + std::to_string(core) + "/topology/physical_package_id");
-    return id.empty() ? -1 : static_cast<std::int32_t>(std::strtol(id.c_str(), nullptr, 10));
+/// Whether a list such as "0-3,8" holds all of `cores`. Both rise.
+bool covers(const std::string& list, const std::vector<std::size_t>& cores) {
+    auto core = cores.begin();
+    for (const char* next = list.c_str(); std::isdigit(static_cast<unsigned char>(*next)) != 0;) {
+        char* end = nullptr;
+        const std::size_t first = std::strtoul(next, &end, 10);
+        const std::size_t last = *end == '-' ? std::strtoul(end + 1, &end, 10) : first;
+        while (core != cores.end() && first <= *core && *core <= last) ++core;
+        next = *end == ',' ? end + 1 : end;
+    }
+    return core == cores.end();
+}
+
+/// -1 unless all of `cores` are on one socket.
+std::int32_t socket_of(const std::vector<std::size_t>& cores) {
+    const std::string topology = "/sys/devices/system/cpu/cpu" + std::to_string(cores.front()) + "/topology/";
+    const std::string id = read_system_file(topology + "physical_package_id");
+    if (id.empty() || (cores.size() > 1 && !covers(read_system_file(topology + "core_siblings_list"), cores))) return -1;
+    return static_cast<std::int32_t>(std::strtol(id.c_str(), nullptr, 10));
 }
 
 }  // namespace
@@ -68,10 +84,14 @@ RankInfo describe_process() {
     rank.host = host_name();
     rank.cores = as_ranges(cores);
     rank.pid = static_cast<std::uint32_t>(::getpid());
-    if (!cores.empty()) rank.socket = socket_of(cores.front());
-    const auto elsewhere = [&](std::size_t core) { return socket_of(core) != rank.socket; };
-    if (std::any_of(cores.begin(), cores.end(), elsewhere)) rank.socket = -1;
+    if (!cores.empty()) rank.socket = socket_of(cores);
     return rank;
+}
+
+std::size_t thread_count() {
+    const std::string status = read_system_file("/proc/self/status");
+    const std::size_t field = status.find("\nThreads:");
+    return field == std::string::npos ? 0 : std::strtoul(&status[field + 9], nullptr, 10);
 }
 
 std::string node_name() {

@@ -12,6 +12,9 @@ RankInfo describe_process();
 /// A name that processes share only if they share memory and clocks. Fit for a file name.
 std::string node_name();
 
+/// Of this process.
+std::size_t thread_count();
+
 /// The contents of a small file under /proc or /sys, or nothing.
 std::string read_system_file(const std::string& path);
 

@@ -36,6 +36,9 @@ struct Caller {
 class StackCache {
 public:
     static constexpr std::size_t max_depth = 32;
+    /// Recursion can make stacks without end. Whoever keeps this many keeps only the innermost frames of a new one.
+    static constexpr std::size_t most_whole_stacks = 8192;
+    static constexpr std::size_t short_depth = 4;
     /// Gives the number that stands for a stack, from its return addresses, innermost first.
     using Identify = std::function<std::uint64_t(std::span<const std::uintptr_t>, const ScriptStack*)>;
 

@@ -1,16 +1,10 @@
 #include "capture/stack_log.hpp"
 
+#include "capture/stack_cache.hpp"
 #include "model/hash.hpp"
 #include "store/stack_codec.hpp"
 
 namespace a2ascope {
-namespace {
-
-// Recursion can make stacks without end. Past this many, a new one keeps only its innermost frames.
-constexpr std::size_t most_whole_stacks = 8192;
-constexpr std::size_t short_depth = 4;
-
-}  // namespace
 
 std::uint64_t StackLog::add(std::span<const std::uintptr_t> return_addresses, const ScriptStack* script) {
     ByteWriter frames;
@@ -31,8 +25,8 @@ std::uint64_t StackLog::add(std::span<const std::uintptr_t> return_addresses, co
     }
 
     if (logged_.contains(hash)) return hash;
-    if (logged_.size() >= most_whole_stacks && return_addresses.size() > short_depth) {
-        return add(return_addresses.first(short_depth), script);
+    if (logged_.size() >= StackCache::most_whole_stacks && return_addresses.size() > StackCache::short_depth) {
+        return add(return_addresses.first(StackCache::short_depth), script);
     }
     ByteWriter blob;
     blob.word(hash);
@@ -55,9 +49,7 @@ StackLog::Place StackLog::log_line(const Frame& line) {
 }
 
 StackLog::Place StackLog::log_place(const Frame& place) {
-    StackEncoder encoder;
-    encoder.add({place});
-    const std::string blob = encoder.finish();
+    const std::string blob = encode_stack({place});
     journal_.put_blob(BlobKind::place, blob);
     return {place_count_++, hash_bytes(blob)};
 }

@@ -1,5 +1,6 @@
 #include <memory>
 
+#include "check/suppressions.hpp"
 #include "cli/commands.hpp"
 #include "launch/launch.hpp"
 #include "model/error.hpp"
@@ -14,6 +15,9 @@ struct RunArguments {
     std::string precision;
     std::vector<std::string> only;
     bool all_ranks = false;
+    bool check = false;
+    double hang_timeout_s = 30;
+    std::vector<std::string> suppress;
 };
 
 void run(const RunArguments& arguments, std::vector<std::string> command) {
@@ -22,6 +26,13 @@ void run(const RunArguments& arguments, std::vector<std::string> command) {
     options.precision_ppm = arguments.precision.empty() ? default_precision_ppm : parse_precision(arguments.precision);
     if (!arguments.only.empty()) options.operations = parse_operations(CLI::detail::join(arguments.only));
     options.all_ranks = arguments.all_ranks;
+    if (arguments.check) {
+        const bool is_in_range = arguments.hang_timeout_s >= 0.001 && arguments.hang_timeout_s <= 1e9;
+        if (!is_in_range) throw Error("--hang-timeout takes seconds, from 0.001 to 1000000000");
+        options.hang_timeout_ns = static_cast<std::uint64_t>(arguments.hang_timeout_s * 1e9);
+        options.suppressions = CLI::detail::join(arguments.suppress);
+        check::Suppressions::parse(options.suppressions);  // Refuses a bad list before the application starts.
+    }
     launch(options);
 }
 
@@ -43,6 +54,14 @@ void add_run_command(CLI::App& app, const std::vector<std::string>& application)
         ->type_name("NAME");
     command->add_flag("--all-ranks", arguments->all_ranks,
                       "Promise that every rank runs under a2ascope; for a folder that the hosts do not share");
+    auto* check = command->add_flag("--check", arguments->check, "Find wrong use of collectives, and deadlocks");
+    command->add_option("--hang-timeout", arguments->hang_timeout_s, "Look for a deadlock after a wait of S seconds (default: 30)")
+        ->type_name("S")
+        ->needs(check);
+    command->add_option("--suppress", arguments->suppress, "Ignore findings: KIND, FILE:LINE or KIND@FILE:LINE, between commas")
+        ->type_name("WHAT")
+        ->allow_extra_args(false)
+        ->needs(check);
     command->footer(
         "The application and its arguments follow the options.\n\n"
         "Example:\n  mpirun -np 4 a2ascope run -o si.a2a gpaw python si.py");

@@ -21,7 +21,7 @@ constexpr const char* folder_suffix = ".journal";
 // These are symbolic links, whose text is their value: one is made whole or not at all, and takes no disk block.
 constexpr const char* job_link = "job";
 constexpr const char* turnout_link = "turnout";
-constexpr const char* warned_link = "warned";
+constexpr const char* note_suffix = ".note";
 
 fs::path numbered(const fs::path& wanted, unsigned number) {
     if (number == 0) return wanted;
@@ -38,6 +38,12 @@ bool taken(const fs::path& path) {
 std::string link_text(const fs::path& link) {
     std::error_code ignored;
     return fs::read_symlink(link, ignored);
+}
+
+/// For a link that another host may just have made. Opening the folder makes an NFS client forget that it was missing.
+std::string fresh_link_text(const fs::path& link) {
+    if (DIR* folder = ::opendir(link.parent_path().c_str())) ::closedir(folder);
+    return link_text(link);
 }
 
 /// Sorted; none if the folder cannot be read.
@@ -115,9 +121,7 @@ std::uint64_t JournalFolder::count_ranks() const {
 }
 
 Turnout JournalFolder::turnout() const {
-    // Opening the folder makes an NFS client forget that the link was not there a moment ago.
-    if (DIR* folder = ::opendir(path().c_str())) ::closedir(folder);
-    const std::string text = link_text(path() / turnout_link);
+    const std::string text = fresh_link_text(path() / turnout_link);
     if (text.empty()) return Turnout::unknown;
     return text == "everyone" ? Turnout::everyone : Turnout::some;
 }
@@ -128,9 +132,13 @@ Turnout JournalFolder::propose(Turnout turnout) const {
     return stands ? turnout : this->turnout();
 }
 
-JournalFolder::Warning JournalFolder::take_warning() const {
-    if (::symlink("yes", (path() / warned_link).c_str()) == 0) return Warning::mine;
-    return errno == EEXIST ? Warning::given : Warning::unknown;
+JournalFolder::Note JournalFolder::leave_note(const std::string& name, const std::string& text) const {
+    if (::symlink(text.c_str(), (path() / (name + note_suffix)).c_str()) == 0) return Note::mine;
+    return errno == EEXIST ? Note::taken : Note::unknown;
+}
+
+std::string JournalFolder::note(const std::string& name) const {
+    return fresh_link_text(path() / (name + note_suffix));
 }
 
 fs::path JournalFolder::publish_draft() const {
@@ -148,7 +156,8 @@ fs::path JournalFolder::publish_draft() const {
 void JournalFolder::remove() const {
     for (const fs::path& file : node_files()) ::unlink(file.c_str());
     ::unlink(draft().c_str());
-    for (const char* link : {warned_link, turnout_link, job_link}) ::unlink((path() / link).c_str());
+    for (const fs::path& note : entries_ending(path(), note_suffix)) ::unlink(note.c_str());
+    for (const char* link : {turnout_link, job_link}) ::unlink((path() / link).c_str());
     ::rmdir(path().c_str());
 }
 

@@ -36,9 +36,11 @@ public:
     /// The first proposal stands. Returns that one, or `unknown` if none could be made.
     Turnout propose(Turnout turnout) const;
 
-    enum class Warning { mine, given, unknown };
-    /// Lets one process of the job print its warning.
-    Warning take_warning() const;
+    enum class Note { mine, taken, unknown };
+    /// Leaves a note for the job's other processes. Only the first of each name stands.
+    Note leave_note(const std::string& name, const std::string& text = "yes") const;
+    /// Empty if there is none.
+    std::string note(const std::string& name) const;
 
     /// Where the profile is written, so that the profile's own name never holds half a file.
     std::filesystem::path draft() const { return path() / "draft"; }

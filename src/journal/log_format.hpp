@@ -36,6 +36,7 @@ enum class BlobKind : std::uint8_t {
     stack,      ///< Its hash, then a place and an offset for each frame.
     members,    ///< The rank's position, then the stream's `Group`.
     signature,  ///< A slot in one byte, then a `Signature`.
+    finding,    ///< A `FindingShare`, which replaces any earlier of its key. If empty, it says that the checker is on.
 };
 
 namespace log_word {

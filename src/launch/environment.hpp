@@ -13,5 +13,7 @@ inline constexpr const char* named_by_default = "A2ASCOPE_RUN_NAMED_BY_DEFAULT";
 inline constexpr const char* precision_ppm = "A2ASCOPE_RUN_PRECISION";
 inline constexpr const char* operations = "A2ASCOPE_RUN_OPERATIONS";
 inline constexpr const char* all_ranks = "A2ASCOPE_RUN_ALL_RANKS";
+inline constexpr const char* hang_timeout_ns = "A2ASCOPE_RUN_HANG_TIMEOUT";  ///< 0 unless the checker is on.
+inline constexpr const char* suppressions = "A2ASCOPE_RUN_SUPPRESS";
 
 }  // namespace a2ascope::environment

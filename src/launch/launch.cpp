@@ -83,6 +83,8 @@ std::string prepare_recording(const LaunchOptions& options, const ProgramFile& p
     set_variable(environment::precision_ppm, std::to_string(options.precision_ppm));
     set_variable(environment::operations, options.operations.to_string());
     set_variable(environment::all_ranks, options.all_ranks ? "1" : "0");
+    set_variable(environment::hang_timeout_ns, std::to_string(options.hang_timeout_ns));
+    set_variable(environment::suppressions, options.suppressions);
     if (is_first_rank()) {
         start_watcher(warning("nothing was recorded: " + application +
                               " ended without calling MPI_Init in a shared MPI library. It may not be an MPI program, "

@@ -16,6 +16,8 @@ struct LaunchOptions {
     std::uint32_t precision_ppm = 0;
     OperationSet operations = OperationSet{}.set();
     bool all_ranks = false;
+    std::uint64_t hang_timeout_ns = 0;  ///< 0 unless the checker is on.
+    std::string suppressions = {};
 };
 
 /// Turns this process into the application, with the recorder preloaded. An application that cannot be recorded runs

@@ -12,6 +12,7 @@
 //   stream            index       bytes
 //   rank_items        rank        `RunInfo`, `RankInfo`, and the rows of point-to-point bytes and messages
 //   stack_items       its hash    a stack, from `StackEncoder`
+//   finding_items     rank        its `FindingShare`s, if it was checked
 //   a stream of calls 0           its `Group`
 //   a stream of calls 1 + slice   for each member that has calls in the slice: its position, and its steps as a text
 
@@ -19,6 +20,7 @@ namespace a2ascope {
 
 inline constexpr StreamKey rank_items{0, 0};
 inline constexpr StreamKey stack_items{0, 1};
+inline constexpr StreamKey finding_items{0, 2};
 
 struct ItemKey {
     StreamKey stream;

@@ -47,6 +47,11 @@ RankSource::RankSource(const NodeJournal& node, std::size_t index, Scratch& scra
     places_ = {};
     rank_.state = damage_.empty() ? header.state : RankState::gave_up;
     if (run_) store_rank_item(node, index, last_event_ticks);
+    if (!findings_.empty()) {
+        ByteWriter shares;
+        for (const auto& [key, share] : std::exchange(findings_, {})) shares.raw(share);
+        store({finding_items, header.rank}, shares.view());
+    }
     slicer_.emplace(sorter.finish(), node.clock(), header);
 }
 
@@ -68,11 +73,12 @@ bool RankSource::take_blob(const LogReader& log) {
                 stack.push_back(places_[in.index(places_.size())]);
                 stack.back().offset = in.number();
             }
-            StackEncoder encoder;
-            encoder.add(stack);
-            store({stack_items, hash}, encoder.finish());
+            store({stack_items, hash}, encode_stack(stack));
             return true;
         }
+        case BlobKind::finding:
+            findings_[in.done() ? 0 : in.word()] = log.blob();
+            return true;
         default:
             return false;
     }

@@ -39,6 +39,7 @@ private:
     std::optional<RunInfo> run_;
     RankInfo rank_;
     std::string damage_;
+    std::map<std::uint64_t, std::string> findings_;
     std::vector<Frame> places_;
     std::map<ItemKey, Stored> leading_items_;
     std::optional<Slicer> slicer_;

@@ -1,3 +1,4 @@
+#include <map>
 #include <optional>
 
 #include "merge/call_joiner.hpp"
@@ -47,6 +48,23 @@ struct Ranks {
     }
 };
 
+/// Joins the ranks' shares, and moves `item` past them.
+std::vector<CheckFinding> take_findings(ItemSource& items, const Item*& item) {
+    std::map<std::uint64_t, std::size_t> indices;
+    std::vector<CheckFinding> findings;
+    for (; item != nullptr && item->key.stream == finding_items; item = items.next()) {
+        for (ByteReader in(item->bytes); !in.done();) {
+            const FindingShare share = decode_finding_share(in);
+            const auto [entry, is_new] = indices.try_emplace(share.key, findings.size());
+            if (is_new) findings.emplace_back().count = 0;
+            add_occurrences(findings[entry->second], share.finding);
+        }
+    }
+    // The journal of the rank that printed it is lost.
+    std::erase_if(findings, [](const CheckFinding& finding) { return finding.message.empty(); });
+    return findings;
+}
+
 }  // namespace
 
 void write_profile(ItemSource& items, const File& output, const StackResolver& resolve_stacks, Scratch& scratch) {
@@ -61,13 +79,14 @@ void write_profile(ItemSource& items, const File& output, const StackResolver& r
         StackEncoder encoder;
         for (; item != nullptr && item->key.stream == stack_items; item = items.next()) {
             job.stack_hashes.push_back(item->key.index);
-            encoder.add(decode_stacks(item->bytes).at(0));
+            encoder.add(decode_stack(item->bytes));
         }
         stacks = encoder.finish();
     }
 
     ProfileWriter writer(output, *ranks.run, ranks.infos, resolve_stacks(stacks));
     ranks.write_point_to_point(writer, scratch);
+    if (item != nullptr && item->key.stream == finding_items) writer.add_findings(take_findings(items, item));
     CallJoiner joiner(std::move(job), writer, scratch);
     for (; item != nullptr; item = items.next()) joiner.add(*item);
     writer.finish(joiner.clock_violation_ns());

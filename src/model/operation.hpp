@@ -33,6 +33,11 @@ enum class Collective : std::uint8_t {
     scatterv,
 };
 
+constexpr bool reduces(Collective collective) {
+    return collective == Collective::allreduce || collective == Collective::exscan ||
+           (collective >= Collective::reduce && collective <= Collective::scan);
+}
+
 enum class Form : std::uint8_t { blocking, nonblocking, persistent };
 
 /// An MPI function as reports name it. A large-count function (`_c`) is the same operation as its `int` twin.

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "model/finding.hpp"
 #include "model/intern_table.hpp"
 #include "model/operation.hpp"
 #include "model/row.hpp"
@@ -98,6 +99,8 @@ public:
     std::vector<std::vector<RankTotals>> rank_totals{Operation::count};
     /// The most by which a rank left a synchronising call before another arrived: the least that clocks are off by.
     std::uint64_t clock_violation_ns = 0;
+    bool checked = false;  ///< It ran under the checker.
+    std::vector<CheckFinding> findings;
     std::string damage;  ///< Empty, or what is wrong with the file, of which the intact part was read.
 
     /// Every rank was recorded to its end, and all of that was read.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -21,5 +22,13 @@ struct Frame {
 
 /// Innermost first, from the caller of the MPI function, which may be a Fortran or Python binding.
 using Stack = std::vector<Frame>;
+
+/// The stack from its first frame outside MPI's language bindings; all of it if there is no such frame.
+std::span<const Frame> application_frames(const Stack& stack);
+
+bool is_in_script(const Frame& frame);
+
+/// "file.c:12", or "libx.so+0x1a2b" without debug information: where the application made the call.
+std::string call_place(const Stack& stack, bool with_folder = false);
 
 }  // namespace a2ascope

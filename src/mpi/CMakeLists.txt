@@ -1,5 +1,7 @@
+add_subdirectory(../check ${PROJECT_BINARY_DIR}/src/check)  # It needs no MPI.
+
 file(GLOB preload_sources CONFIGURE_DEPENDS preload/*.cpp)
-file(GLOB recorder_sources CONFIGURE_DEPENDS intercept/*.cpp record/*.cpp job/*.cpp)
+file(GLOB recorder_sources CONFIGURE_DEPENDS common/*.cpp check/*.cpp intercept/*.cpp record/*.cpp job/*.cpp)
 
 foreach(mpi IN LISTS A2ASCOPE_MPI_LIBRARIES)
     set(preload a2ascope-${mpi})
@@ -11,7 +13,7 @@ foreach(mpi IN LISTS A2ASCOPE_MPI_LIBRARIES)
 
     set(recorder a2ascope-${mpi}-recorder)
     add_library(${recorder} MODULE ${recorder_sources})
-    target_link_libraries(${recorder} PRIVATE mpi::${mpi} a2ascope_capture a2ascope_merge Threads::Threads)
+    target_link_libraries(${recorder} PRIVATE mpi::${mpi} a2ascope_check a2ascope_merge Threads::Threads)
     # The application may bring an older C++ library of its own.
     target_link_options(${recorder} PRIVATE -static-libstdc++)
 

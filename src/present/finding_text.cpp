@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "present/frames.hpp"
 #include "present/quantities.hpp"
 
@@ -28,6 +30,16 @@ std::string describe(const UnfinishedCall& call, const Summary& summary) {
     return message + ".";
 }
 
+FindingText describe(const CheckFinding& finding) {
+    std::string message = finding.message;
+    for (const FindingSide& side : finding.sides) {
+        message += fmt::format("{} {} at {}", &side == finding.sides.data() ? ". Seen on" : ";",
+                               format_ranks(side.ranks), call_place(side.stack));
+    }
+    if (finding.count > 1) message += fmt::format(", {} in all", format_count(finding.count, "time"));
+    return {name_of(finding.kind), severity_of(finding.kind), message + '.', finding.count, finding.sides};
+}
+
 }  // namespace
 
 std::vector<FindingText> describe_findings(const Summary& summary) {
@@ -37,6 +49,7 @@ std::vector<FindingText> describe_findings(const Summary& summary) {
         texts.push_back({kind, "warning", std::move(message)});
     };
 
+    for (const CheckFinding* finding : findings.checked) texts.push_back(describe(*finding));
     for (const CountMismatch& mismatch : findings.mismatches) {
         texts.push_back({"count-mismatch", "error", describe(mismatch, summary)});
     }
@@ -69,6 +82,7 @@ std::vector<FindingText> describe_findings(const Summary& summary) {
                                           format_count(findings.calls_with_outsiders, "call")));
     }
     for (const std::string& note : summary.profile.run.notes) warn("import", note);
+    std::stable_partition(texts.begin(), texts.end(), [](const FindingText& text) { return text.severity == "error"; });
     return texts;
 }
 

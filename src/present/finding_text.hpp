@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -12,6 +14,8 @@ struct FindingText {
     std::string_view kind;
     std::string_view severity;  ///< "error" or "warning".
     std::string message;
+    std::uint64_t count = 1;                  ///< How often the checker found it, added over ranks.
+    std::span<const FindingSide> sides = {};  ///< Only the checker's findings have them. They are the profile's.
 };
 
 /// Errors first.

@@ -89,10 +89,19 @@ void write_hosts(JsonWriter& json, const Summary& summary) {
 }
 
 void write_findings(JsonWriter& json, const Summary& summary) {
+    json.member("checked", summary.profile.checked);
     json.key("findings").objects(describe_findings(summary), [&](const FindingText& finding) {
         json.member("kind", finding.kind);
         json.member("severity", finding.severity);
         json.member("message", finding.message);
+        if (finding.sides.empty()) return;
+        json.member("count", finding.count);
+        json.key("sides").objects(finding.sides, [&](const FindingSide& side) {
+            json.key("ranks").values(side.ranks);
+            json.member("action", side.action);
+            json.member("place", call_place(side.stack));
+            write_stack(json, side.stack);
+        });
     });
 }
 

@@ -22,21 +22,4 @@ std::string format_date(std::uint64_t unix_ns) {
     return {text.data(), std::strftime(text.data(), text.size(), "%Y-%m-%d %H:%M UTC", &parts)};
 }
 
-std::string format_rank_list(std::span<const Rank> ranks, std::size_t max_items) {
-    std::string list;
-    for (std::size_t items = 0; !ranks.empty() && items < max_items; ++items) {
-        std::size_t length = 1;
-        while (length < ranks.size() && ranks[length] == ranks.front() + length) ++length;
-        list += fmt::format("{}{}", items == 0 ? "" : ", ", ranks.front());
-        if (length > 1) list += fmt::format("-{}", ranks[length - 1]);
-        ranks = ranks.subspan(length);
-    }
-    if (!ranks.empty()) list += fmt::format(" and {} more", format_count(ranks.size()));
-    return list;
-}
-
-std::string format_ranks(std::span<const Rank> ranks) {
-    return (ranks.size() == 1 ? "rank " : "ranks ") + format_rank_list(ranks);
-}
-
 }  // namespace a2ascope

@@ -14,9 +14,5 @@ namespace a2ascope {
 std::string format_share(double share);
 /// "2027-01-02 11:58 UTC".
 std::string format_date(std::uint64_t unix_ns);
-/// Rising ranks as "0-3, 8", ending in "and 12 more" after `max_items`.
-std::string format_rank_list(std::span<const Rank> ranks, std::size_t max_items = 6);
-/// "rank 3", "ranks 0-2".
-std::string format_ranks(std::span<const Rank> ranks);
 
 }  // namespace a2ascope

@@ -299,17 +299,29 @@ private:
         page_.paragraph(clock_sentence(summary_.clock));
     }
 
+    void stacks_of(const FindingText& text) {
+        for (const FindingSide& side : text.sides) {
+            page_.paragraph(fmt::format("{} in {}:", format_ranks(side.ranks), side.action), fmt::format("{:11}", ""));
+            for (const Frame& frame : side.stack) {
+                page_.paragraph(describe_frame(frame, frame_width), fmt::format("{:13}", ""));
+            }
+        }
+    }
+
     void findings() {
         const std::vector<FindingText> texts = describe_findings(summary_);
-        if (texts.empty()) return;
+        if (texts.empty() && !summary_.profile.checked) return;
         page_.heading("Findings");
+        if (texts.empty()) page_.paragraph("The checker found nothing.");
         // Kinds come together, and only those that are per call site can be many.
         for (auto first = texts.begin(); first != texts.end();) {
             const auto end =
                 std::find_if(first, texts.end(), [&](const FindingText& text) { return text.kind != first->kind; });
             const std::span<const FindingText> alike(first, end);
             for (const FindingText& text : alike.first(std::min(alike.size(), top_))) {
-                page_.paragraph(text.message, fmt::format("{:9}", text.severity));
+                const std::string kind = text.sides.empty() ? "" : fmt::format(" [{}]", text.kind);
+                page_.paragraph(text.message + kind, fmt::format("{:9}", text.severity));
+                if (whole_stacks_) stacks_of(text);
             }
             if (alike.size() > top_) {
                 page_.paragraph(fmt::format("And {} more like that.", format_count(alike.size() - top_)),

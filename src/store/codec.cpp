@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "store/stack_codec.hpp"
+
 namespace a2ascope {
 namespace {
 
@@ -150,6 +152,39 @@ void encode(const RankTotals& totals, ByteWriter& out) {
 
 RankTotals decode_rank_totals(ByteReader& in) {
     return {decode_call_totals(in), in.number(), in.number()};
+}
+
+void encode(const CheckFinding& finding, ByteWriter& out) {
+    out.number(static_cast<unsigned>(finding.kind));
+    out.number(finding.count);
+    out.text(finding.message);
+    out.number(finding.sides.size());
+    for (const FindingSide& side : finding.sides) {
+        encode(Group{side.ranks}, out);
+        out.text(side.action);
+        out.text(encode_stack(side.stack));
+    }
+}
+
+CheckFinding decode_finding(ByteReader& in, std::uint32_t rank_count) {
+    CheckFinding finding;
+    finding.kind = static_cast<FindingKind>(in.index(finding_kind_names.size()));
+    finding.count = in.number();
+    finding.message = in.text();
+    for (std::size_t sides = in.count(); sides > 0; --sides) {
+        finding.sides.push_back(
+            {sorted_ranks(decode_group(in, rank_count)), std::string(in.text()), decode_stack(in.text())});
+    }
+    return finding;
+}
+
+void encode(const FindingShare& share, ByteWriter& out) {
+    out.word(share.key);
+    encode(share.finding, out);
+}
+
+FindingShare decode_finding_share(ByteReader& in) {
+    return {in.word(), decode_finding(in, max_ranks)};
 }
 
 }  // namespace a2ascope

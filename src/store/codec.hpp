@@ -16,6 +16,8 @@ void encode(const Group& group, ByteWriter& out);
 void encode(const CallKind& kind, const CallKind& previous, ByteWriter& out);
 void encode(const CallTotals& totals, ByteWriter& out);
 void encode(const RankTotals& totals, ByteWriter& out);
+void encode(const CheckFinding& finding, ByteWriter& out);
+void encode(const FindingShare& share, ByteWriter& out);
 
 RunInfo decode_run_info(ByteReader& in);
 RankInfo decode_rank_info(ByteReader& in);
@@ -24,5 +26,7 @@ Group decode_group(ByteReader& in, std::uint32_t rank_count);
 CallKind decode_call_kind(ByteReader& in, const CallKind& previous);
 CallTotals decode_call_totals(ByteReader& in);
 RankTotals decode_rank_totals(ByteReader& in);
+CheckFinding decode_finding(ByteReader& in, std::uint32_t rank_count);
+FindingShare decode_finding_share(ByteReader& in);
 
 }  // namespace a2ascope

@@ -32,6 +32,8 @@ public:
                 return;
             case SectionType::rank_totals:
                 return read_rank_totals(in);
+            case SectionType::findings:
+                return read_findings(in);
             case SectionType::end:
                 profile_.clock_violation_ns = in.number();
                 return;
@@ -60,6 +62,13 @@ private:
         std::vector<RankTotals> by_rank(profile_.run.rank_count);
         for (RankTotals& totals : by_rank) totals = decode_rank_totals(in);
         profile_.rank_totals[operation] = std::move(by_rank);
+    }
+
+    void read_findings(ByteReader& in) {
+        profile_.checked = true;
+        for (std::size_t count = in.count(); count > 0; --count) {
+            profile_.findings.push_back(decode_finding(in, profile_.run.rank_count));
+        }
     }
 
     RowId world_row(ByteReader& in) const { return tables_.row(in.number(), profile_.run.rank_count); }

@@ -139,6 +139,13 @@ void ProfileWriter::add_point_to_point(std::span<const PointToPoint> senders) {
     write_packed(SectionType::point_to_point, entry_.view());
 }
 
+void ProfileWriter::add_findings(std::span<const CheckFinding> findings) {
+    entry_.clear();
+    entry_.number(findings.size());
+    for (const CheckFinding& finding : findings) encode(finding, entry_);
+    write_packed(SectionType::findings, entry_.view());
+}
+
 void ProfileWriter::finish(std::uint64_t clock_violation_ns) {
     write_block();
     for (std::uint32_t operation = 0; operation < Operation::count; ++operation) {

@@ -30,6 +30,8 @@ public:
     void add_call(const Call& call, Operation operation, std::span<const Rank> ranks, std::span<const Sample> samples);
     /// `senders` has an entry for each rank.
     void add_point_to_point(std::span<const PointToPoint> senders);
+    /// Marks the run as checked, even if there are none.
+    void add_findings(std::span<const CheckFinding> findings);
     void finish(std::uint64_t clock_violation_ns);
 
 private:

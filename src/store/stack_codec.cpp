@@ -47,4 +47,16 @@ std::vector<Stack> decode_stacks(std::string_view bytes) {
     return stacks;
 }
 
+std::string encode_stack(const Stack& stack) {
+    StackEncoder encoder;
+    encoder.add(stack);
+    return encoder.finish();
+}
+
+Stack decode_stack(std::string_view bytes) {
+    std::vector<Stack> stacks = decode_stacks(bytes);
+    if (stacks.size() != 1) throw Error("the data is malformed");
+    return std::move(stacks.front());
+}
+
 }  // namespace a2ascope

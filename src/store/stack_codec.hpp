@@ -26,4 +26,8 @@ private:
 
 std::vector<Stack> decode_stacks(std::string_view bytes);
 
+/// One stack by itself.
+std::string encode_stack(const Stack& stack);
+Stack decode_stack(std::string_view bytes);
+
 }  // namespace a2ascope

@@ -30,6 +30,20 @@ struct Description {
     int root = MPI_PROC_NULL;  ///< As the rank passed it.
 };
 
+/// Where a rank keeps what it sends, or receives.
+struct Storage {
+    const void* address = nullptr;
+    const void* displacements = nullptr;
+    std::uint32_t displacement_bytes = 0;  ///< The size of each; 0 if the function takes none.
+};
+
+/// The arguments that a `Description` leaves out, as they were passed.
+struct Operands {
+    Storage send;
+    Storage receive;
+    MPI_Op reduction = MPI_OP_NULL;
+};
+
 /// What a communicator means for the arguments of a collective.
 struct Shape {
     int rank = 0;

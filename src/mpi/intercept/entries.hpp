@@ -16,6 +16,11 @@ enum Entry : std::size_t {
     entry_count
 };
 
+inline constexpr std::array<const char*, entry_count> entry_names{
+#define FUNCTION(name, ...) #name, "P" #name,
+#include "mpi/intercept/functions.def"
+};
+
 using AnyFunction = void (*)();
 using EntryTable = std::array<AnyFunction, entry_count>;
 

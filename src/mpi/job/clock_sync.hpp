@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "journal/node_format.hpp"
-#include "mpi/job/team.hpp"
+#include "mpi/common/team.hpp"
 
 namespace a2ascope {
 

@@ -34,6 +34,10 @@ std::uint64_t unique_number() {
     return mix_well(read_anchor().wall_ns, hash_bytes(node_name()) + static_cast<std::uint64_t>(::getpid()));
 }
 
+void log_finding(std::string_view bytes) {
+    if (Recording* recording = current_recording.load()) recording->recorder.put_blob(BlobKind::finding, bytes);
+}
+
 /// The programs of one job have different default names, so the later ones wait a moment for the first one's.
 std::optional<JournalFolder> await_folder(const fs::path& parent, const std::string& launch_id,
                                           std::uint64_t started_unix_ns) {
@@ -68,14 +72,36 @@ Job::Job(const JobSettings& settings, const World& world) : settings_(settings),
         clock_sync_.emplace(*team_, journal_ ? hash_bytes(journal_->file().path().string()) | 1 : 0);
         align_clock();
     }
-    if (!journal_) return;
+    check::Checker* checker = make_checker(world);
+    if (journal_) start_recording(world);
+    if (checker != nullptr) log_finding({});
+    check::current_checker = checker;
+}
 
+void Job::start_recording(const World& world) {
     const auto on_failure = [this](const std::string& cause) {
         warn("recording has stopped, and the job goes on: " + cause);
     };
     journal_->header().start_ticks = read_ticks();
     current_recording =
-        new Recording(*journal_, {rank_, world.threaded, settings.run.recorded_operations, on_failure}, world.group);
+        new Recording(*journal_, {rank_, world.threaded, settings_.run.recorded_operations, on_failure}, world.group);
+}
+
+check::Checker* Job::make_checker(const World& world) {
+    const bool is_unanimous = team_ && team_->sum(settings_.check ? 1 : 0) == rank_count_;
+    if (!settings_.check) return nullptr;
+    if (!is_unanimous) {
+        if (is_first_to_say("unchecked")) print_warning("not checking: that takes every rank under a2ascope run --check");
+        return nullptr;
+    }
+    const auto resolve = [this](std::string_view stacks) { return resolve_stacks_with(settings_.program, stacks); };
+    const auto print_lines = [](const std::string& lines) { std::fputs(lines.c_str(), stderr); };
+    const auto save = [](const FindingShare& share) {
+        ByteWriter out;
+        encode(share, out);
+        log_finding(out.view());
+    };
+    return new check::Checker(*team_, world.group, world.threaded, *settings_.check, folder_ ? &*folder_ : nullptr, {resolve, print_lines, save});
 }
 
 Job::~Job() {
@@ -127,6 +153,7 @@ void Job::align_clock() {
 }
 
 void Job::finish() {
+    if (check::Checker* checker = check::current_checker.exchange(nullptr)) checker->finish();
     if (Recording* recording = current_recording.exchange(nullptr)) {
         recording->requests.finish();
         recording->recorder.finish();
@@ -182,10 +209,12 @@ void Job::write_and_publish(ItemSource& items, Scratch& scratch) const {
 }
 
 void Job::warn(const std::string& message) const {
-    if (std::exchange(warned_, true)) return;
-    const auto right = folder_ ? folder_->take_warning() : JournalFolder::Warning::unknown;
-    if (right == JournalFolder::Warning::mine || (right == JournalFolder::Warning::unknown && rank_ == 0))
-        print_warning(message);
+    if (!std::exchange(warned_, true) && is_first_to_say("warned")) print_warning(message);
+}
+
+bool Job::is_first_to_say(const std::string& topic) const {
+    const auto note = folder_ ? folder_->leave_note(topic) : JournalFolder::Note::unknown;
+    return note == JournalFolder::Note::mine || (note == JournalFolder::Note::unknown && rank_ == 0);
 }
 
 std::string Job::where_the_journals_are() const {

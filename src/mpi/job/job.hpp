@@ -9,9 +9,10 @@
 #include "journal/journal_writer.hpp"
 #include "merge/item.hpp"
 #include "merge/scratch.hpp"
+#include "mpi/check/checker.hpp"
 #include "mpi/job/clock_sync.hpp"
 #include "mpi/job/settings.hpp"
-#include "mpi/job/team.hpp"
+#include "mpi/common/team.hpp"
 
 namespace a2ascope {
 
@@ -38,12 +39,16 @@ private:
     void open_journal(const std::string& launch_id, bool takes_others_name);
     bool everyone_is_here();
     void align_clock();
+    /// Collective. Null unless all ranks want one.
+    check::Checker* make_checker(const World& world);
+    void start_recording(const World& world);
     /// Whether the profile was written; the same on all ranks.
     bool merge();
     std::unique_ptr<ItemSource> own_items(Scratch& scratch) const;
     void write_and_publish(ItemSource& items, Scratch& scratch) const;
     /// Only the job's first warning is printed, whichever rank has it.
     void warn(const std::string& message) const;
+    bool is_first_to_say(const std::string& topic) const;
     std::string where_the_journals_are() const;
 
     const JobSettings& settings_;

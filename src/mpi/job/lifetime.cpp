@@ -45,6 +45,10 @@ bool prepare_for_mpi(const char* library_version) noexcept try {
     return false;
 }
 
+bool wants_checking() noexcept {
+    return lifetime->settings.check.has_value();
+}
+
 void world_opened() noexcept {
     // MPI_Finalize first deletes MPI_COMM_SELF's attributes, the oldest last. Ending there, and not before, records
     // the collectives that libraries make from their own callbacks.

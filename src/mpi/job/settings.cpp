@@ -86,6 +86,10 @@ JobSettings take_job_settings(const char* library_version) {
     settings.named_by_default = take_variable(environment::named_by_default) == "1";
     settings.all_ranks = take_variable(environment::all_ranks) == "1";
     settings.launch_id = launch_id();
+    const std::string suppressions = take_variable(environment::suppressions);
+    if (const std::uint64_t timeout_ns = std::stoull(take_variable(environment::hang_timeout_ns)); timeout_ns != 0) {
+        settings.check = {timeout_ns, check::Suppressions::parse(suppressions), thread_count()};
+    }
     take_variable(environment::recorder);
     take_variable(environment::preload);
 

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 
 #include "journal/node_format.hpp"
 #include "model/run_info.hpp"
+#include "mpi/check/settings.hpp"
 
 namespace a2ascope {
 
@@ -17,6 +19,7 @@ struct JobSettings {
     /// The same on all ranks of this launch and in no other; empty if the launcher gives no such thing.
     std::string launch_id;
     Anchor first_anchor;
+    std::optional<check::Settings> check;
 };
 
 /// Reads what `a2ascope run` and the launcher put in the environment, and removes the former.

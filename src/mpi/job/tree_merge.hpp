@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "merge/item.hpp"
-#include "mpi/job/team.hpp"
+#include "mpi/common/team.hpp"
 
 namespace a2ascope {
 

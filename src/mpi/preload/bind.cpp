@@ -16,11 +16,6 @@
 namespace a2ascope {
 namespace {
 
-constexpr std::array<const char*, entry_count> names{
-#define FUNCTION(name, ...) #name, "P" #name,
-#include "mpi/intercept/functions.def"
-};
-
 // Every MPI library has it, no tool wraps it, and it may be called before MPI_Init.
 constexpr const char* probe = "PMPI_Get_library_version";
 
@@ -82,8 +77,8 @@ EntryTable bind_functions() {
     void* handle = dladdr(version_function, &library) != 0 ? open_loaded(library.dli_fname) : nullptr;
     EntryTable functions{};
     for (std::size_t entry = 0; entry < entry_count; ++entry) {
-        void* next = dlsym(RTLD_NEXT, names[entry]);
-        if (next == nullptr && handle != nullptr) next = dlsym(handle, names[entry]);
+        void* next = dlsym(RTLD_NEXT, entry_names[entry]);
+        if (next == nullptr && handle != nullptr) next = dlsym(handle, entry_names[entry]);
         functions[entry] = reinterpret_cast<AnyFunction>(next);
     }
 
@@ -109,7 +104,7 @@ EntryTable bind_functions() {
 }
 
 void fail_without(Entry entry) {
-    std::fprintf(stderr, "a2ascope: the application calls %s, which none of its libraries defines\n", names[entry]);
+    std::fprintf(stderr, "a2ascope: the application calls %s, which none of its libraries defines\n", entry_names[entry]);
     _exit(127);
 }
 

@@ -12,6 +12,7 @@ namespace a2ascope {
 namespace {
 
 // Every argument of an MPI function is an integer or a pointer, and takes one register or stack word.
+#define WORDS_0(T)
 #define WORDS_1(T) T a
 #define WORDS_2(T) WORDS_1(T), T b
 #define WORDS_3(T) WORDS_2(T), T c

@@ -12,8 +12,8 @@
 #include "capture/stack_cache.hpp"
 #include "capture/stack_log.hpp"
 #include "journal/journal_writer.hpp"
-#include "mpi/record/communicators.hpp"
-#include "mpi/record/optional_lock.hpp"
+#include "mpi/record/communicator.hpp"
+#include "mpi/common/optional_lock.hpp"
 #include "mpi/record/signatures.hpp"
 
 namespace a2ascope {
@@ -83,6 +83,11 @@ public:
         if (!recording() || destination == no_id) return;
         add(journal_.counters()[destination].bytes, bytes);
         add(journal_.counters()[destination].messages, 1);
+    }
+
+    /// For what is no part of any call.
+    void put_blob(BlobKind kind, std::string_view bytes) noexcept {
+        write([&] { journal_.put_blob(kind, bytes); });
     }
 
     void set_paused(bool paused) noexcept;

@@ -2,8 +2,8 @@
 
 #include <atomic>
 
-#include "mpi/record/caller_filter.hpp"
-#include "mpi/record/communicators.hpp"
+#include "mpi/common/caller_filter.hpp"
+#include "mpi/record/communicator.hpp"
 #include "mpi/record/recorder.hpp"
 #include "mpi/record/requests.hpp"
 #include "mpi/record/type_sizes.hpp"
@@ -27,7 +27,7 @@ struct Recording {
     CallerFilter callers;
     Requests requests{recorder};
     TypeSizes type_sizes;
-    Communicators communicators;
+    Communicators<Communicator> communicators;
 };
 
 /// Null before MPI has started, after it has ended, and on a rank without a journal.

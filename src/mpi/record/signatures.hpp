@@ -7,7 +7,7 @@
 #include "capture/counts.hpp"
 #include "journal/signature.hpp"
 #include "mpi/intercept/description.hpp"
-#include "mpi/record/communicators.hpp"
+#include "mpi/record/communicator.hpp"
 #include "mpi/record/type_sizes.hpp"
 
 namespace a2ascope {

@@ -3,7 +3,7 @@
 #include <cstdint>
 
 #include "mpi/mpi_api.hpp"
-#include "mpi/record/handle_cache.hpp"
+#include "mpi/common/handle_cache.hpp"
 
 namespace a2ascope {
 

@@ -52,8 +52,8 @@ TEST(JournalFolder, LetsTheFirstVerdictAndTheFirstWarningStand) {
     EXPECT_EQ(journals.turnout(), Turnout::unknown);
     EXPECT_EQ(journals.propose(Turnout::some), Turnout::some);
     EXPECT_EQ(journals.propose(Turnout::everyone), Turnout::some);
-    EXPECT_EQ(journals.take_warning(), JournalFolder::Warning::mine);
-    EXPECT_EQ(journals.take_warning(), JournalFolder::Warning::given);
+    EXPECT_EQ(journals.leave_note("warned"), JournalFolder::Note::mine);
+    EXPECT_EQ(journals.leave_note("warned"), JournalFolder::Note::taken);
 }
 
 }  // namespace

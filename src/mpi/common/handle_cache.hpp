@@ -17,6 +17,15 @@ std::uintptr_t key_of(Handle handle) {
     }
 }
 
+template <class Handle>
+Handle handle_of(std::uintptr_t key) {
+    if constexpr (std::is_pointer_v<Handle>) {
+        return reinterpret_cast<Handle>(key);
+    } else {
+        return static_cast<Handle>(key);
+    }
+}
+
 /// Finds a value for an MPI handle without a lock, and often fails to: a handle whose entry is taken goes without.
 /// An entry changes only when its handle is freed, which no thread may do while another passes that handle to MPI.
 template <class Handle, class Value>

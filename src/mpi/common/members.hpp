@@ -18,6 +18,9 @@ struct Members {
     std::vector<std::uint32_t> peers_at_positions;  ///< Empty if every peer's position is its rank.
     std::uint64_t hash = 0;                         ///< The same on every member.
     std::string blob;                               ///< For `BlobKind::members`.
+    bool has_outsiders = false;
+
+    Group group() const;
 };
 
 /// Null if `comm` is not valid.
@@ -27,6 +30,7 @@ std::shared_ptr<const Members> query_members(MPI_Comm comm, MPI_Group world);
 struct Neighbors {
     std::vector<int> sources;
     std::vector<int> destinations;
+    bool is_cartesian = false;
 };
 
 Neighbors query_neighbors(MPI_Comm comm, int rank);

@@ -1,4 +1,4 @@
-#include "mpi/job/team.hpp"
+#include "mpi/common/team.hpp"
 
 #include <sched.h>
 #include <unistd.h>
@@ -40,6 +40,13 @@ void Team::barrier() const {
 std::uint64_t Team::broadcast(std::uint64_t value) const {
     MPI_Request request = MPI_REQUEST_NULL;
     PMPI_Ibcast(&value, 1, MPI_UINT64_T, 0, comm_, &request);
+    wait(request);
+    return value;
+}
+
+std::uint64_t Team::sum(std::uint64_t value) const {
+    MPI_Request request = MPI_REQUEST_NULL;
+    PMPI_Iallreduce(MPI_IN_PLACE, &value, 1, MPI_UINT64_T, MPI_SUM, comm_, &request);
     wait(request);
     return value;
 }

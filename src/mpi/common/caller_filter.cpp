@@ -1,4 +1,4 @@
-#include "mpi/record/caller_filter.hpp"
+#include "mpi/common/caller_filter.hpp"
 
 #include <filesystem>
 

@@ -21,9 +21,13 @@ public:
     Rank rank() const { return rank_; }
     std::uint32_t size() const { return size_; }
 
+    /// `Team` itself uses only tag 0.
+    MPI_Comm comm() const { return comm_; }
+
     void barrier() const;
     /// Rank 0's value.
     std::uint64_t broadcast(std::uint64_t value) const;
+    std::uint64_t sum(std::uint64_t value) const;
     std::vector<std::uint64_t> gather_to_all(std::uint64_t value) const;
 
     /// Completes when the receiver has begun to take it, so that no rank is buried in messages.

@@ -1,4 +1,4 @@
-#include "mpi/record/members.hpp"
+#include "mpi/common/members.hpp"
 
 #include <algorithm>
 #include <numeric>
@@ -76,16 +76,24 @@ std::shared_ptr<const Members> query_members(MPI_Comm comm, MPI_Group world) {
     encode(group, blob);
     members->hash = hash_bytes(blob.view().substr(group_offset));
     members->blob = blob.view();
+    members->has_outsiders = group.has_outsiders;
     return members;
+}
+
+Group Members::group() const {
+    ByteReader in(blob);
+    in.number();
+    return decode_group(in, max_ranks);
 }
 
 Neighbors query_neighbors(MPI_Comm comm, int rank) {
     Neighbors neighbors;
-    auto& [sources, destinations] = neighbors;
+    auto& [sources, destinations, is_cartesian] = neighbors;
     int topology = MPI_UNDEFINED;
     int count = 0;
     PMPI_Topo_test(comm, &topology);
-    if (topology == MPI_CART) {
+    is_cartesian = topology == MPI_CART;
+    if (is_cartesian) {
         PMPI_Cartdim_get(comm, &count);
         for (int dimension = 0; dimension < count; ++dimension) {
             int before = MPI_PROC_NULL;

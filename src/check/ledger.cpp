@@ -1,0 +1,46 @@
+#include "check/ledger.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <thread>
+
+namespace a2ascope::check {
+
+Ledger::Entry* Ledger::entry_for(std::uint64_t key, bool& is_new) {
+    for (std::size_t probe = 0; probe < node_.size(); ++probe) {
+        Entry& entry = node_[(key + probe) % node_.size()];
+        std::uint64_t found = 0;
+        is_new = entry.key.compare_exchange_strong(found, key);
+        if (is_new || found == key) return &entry;
+    }
+    return nullptr;
+}
+
+Ledger::Turn Ledger::claim(std::uint64_t key) {
+    if (bool is_new = false; entry_for(key, is_new) != nullptr && !is_new) return Turn::this_node;
+    const bool is_taken = folder_ != nullptr && folder_->leave_note(std::to_string(key)) == JournalFolder::Note::taken;
+    return is_taken ? Turn::other_node : Turn::mine;
+}
+
+void Ledger::settle(std::uint64_t key, std::uint64_t outcome) {
+    if (folder_ != nullptr) folder_->leave_note(std::to_string(key) + ".outcome", std::to_string(outcome));
+    if (bool is_new = false; Entry* entry = entry_for(key, is_new)) entry->outcome = outcome;
+}
+
+std::uint64_t Ledger::await(std::uint64_t key, Turn turn) {
+    using namespace std::chrono_literals;
+    bool is_new = false;
+    Entry* entry = entry_for(key, is_new);
+    const auto deadline = std::chrono::steady_clock::now() + 130s;
+    for (auto pause = 500us; std::chrono::steady_clock::now() < deadline; pause = std::min(pause * 5 / 4, 50'000us)) {
+        const std::uint64_t outcome = turn == Turn::this_node
+                ? entry->outcome.load()
+                : std::strtoull(folder_->note(std::to_string(key) + ".outcome").c_str(), nullptr, 10);
+        if (outcome != 0 && entry != nullptr) entry->outcome = outcome;
+        if (outcome != 0) return outcome;
+        std::this_thread::sleep_for(pause);
+    }
+    return 0;
+}
+
+}  // namespace a2ascope::check

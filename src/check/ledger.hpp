@@ -1,0 +1,41 @@
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <cstdint>
+
+#include "journal/journal_folder.hpp"
+
+namespace a2ascope::check {
+
+/// Lets one rank of the job do something for all, without a message, since the others may be anywhere. Ranks ask their
+/// node's shared memory first, so that the file system sees one of each node.
+class Ledger {
+public:
+    struct Entry {
+        std::atomic<std::uint64_t> key;
+        std::atomic<std::uint64_t> outcome;
+    };
+    /// All zeros at first.
+    using NodeTable = std::array<Entry, 4096>;
+
+    enum class Turn { mine, other_node, this_node };
+
+    /// Without a `folder`, nodes do not hear of each other.
+    Ledger(NodeTable& node, const JournalFolder* folder) : node_(node), folder_(folder) {}
+
+    /// Keys and outcomes are never 0. Whoever gets `mine` must `settle`; any other must `await`.
+    Turn claim(std::uint64_t key);
+    void settle(std::uint64_t key, std::uint64_t outcome);
+    /// 0 if there is none in two minutes.
+    std::uint64_t await(std::uint64_t key, Turn turn);
+
+private:
+    /// Null if the table is full.
+    Entry* entry_for(std::uint64_t key, bool& is_new);
+
+    NodeTable& node_;
+    const JournalFolder* folder_;
+};
+
+}  // namespace a2ascope::check

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cstdint>
+
+namespace a2ascope::check {
+
+/// What one rank says about a call, or many together. Its size is the same for every collective and any job.
+struct Record {
+    /// What was sent less what was expected: see `Weights`.
+    std::uint64_t balance = 0;
+    /// Of `Call::terms`.
+    std::uint32_t lowest_terms = UINT32_MAX;
+    std::uint32_t highest_terms = 0;
+    /// Of the ranks that name a root.
+    std::uint32_t lowest_root = UINT32_MAX;
+    std::uint32_t highest_root = 0;
+    std::uint32_t roots = 0;  ///< Ranks that take themselves for the root.
+    std::uint16_t reductions = 0;  ///< A bit for each that some rank passed.
+    bool is_rooted = false;
+
+    void add(const Record& other) {
+        balance += other.balance;
+        lowest_terms = std::min(lowest_terms, other.lowest_terms);
+        highest_terms = std::max(highest_terms, other.highest_terms);
+        lowest_root = std::min(lowest_root, other.lowest_root);
+        highest_root = std::max(highest_root, other.highest_root);
+        roots += other.roots;
+        reductions |= other.reductions;
+        is_rooted |= other.is_rooted;
+    }
+    /// All but the type signatures match.
+    bool agrees() const {
+        return lowest_terms == highest_terms && std::popcount(reductions) <= 1 && (!is_rooted || (lowest_root == highest_root && roots == 1));
+    }
+};
+
+/// A record on its way along one edge of the overlay.
+struct Packet {
+    std::uint64_t round = 0;
+    Record record;
+};
+
+}  // namespace a2ascope::check
