@@ -60,7 +60,8 @@ bool covers(const std::string& list, const std::vector<std::size_t>& cores) {
 std::int32_t socket_of(const std::vector<std::size_t>& cores) {
     const std::string topology = "/sys/devices/system/cpu/cpu" + std::to_string(cores.front()) + "/topology/";
     const std::string id = read_system_file(topology + "physical_package_id");
-    if (id.empty() || (cores.size() > 1 && !covers(read_system_file(topology + "core_siblings_list"), cores))) return -1;
+    if (id.empty() || (cores.size() > 1 && !covers(read_system_file(topology + "core_siblings_list"), cores)))
+        return -1;
     return static_cast<std::int32_t>(std::strtol(id.c_str(), nullptr, 10));
 }
 

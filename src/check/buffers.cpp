@@ -54,7 +54,8 @@ struct Reach {
     for_each_block(buffer, [&](std::uint32_t block, const Datatype&, std::int64_t count, std::int64_t) {
         if (count >= 0 || !text.empty()) return;
         text = "passes a count of " + std::to_string(count);
-        if (buffer.amounts.counts.values != nullptr) text.append(" for ").append(side).append(" block ") += std::to_string(block);
+        if (buffer.amounts.counts.values != nullptr)
+            text.append(" for ").append(side).append(" block ") += std::to_string(block);
     });
     return {FindingKind::negative_count, text};
 }
@@ -83,7 +84,9 @@ std::optional<Fault> find_overlap(const Buffer& send, const Buffer& receive) {
     std::int64_t sent_end = INT64_MIN;
     Piece received{{INT64_MIN, INT64_MIN}, 0, false};
     for (const Piece& piece : pieces) {
-        const auto where = [&] { return "byte " + std::to_string(piece.begin - receive.address) + " of its receive buffer"; };
+        const auto where = [&] {
+            return "byte " + std::to_string(piece.begin - receive.address) + " of its receive buffer";
+        };
         if (piece.begin < (piece.is_sent ? received.end : sent_end)) {
             return Fault{FindingKind::aliased_buffers, "both sends and receives " + where() + ", without MPI_IN_PLACE"};
         }
@@ -95,7 +98,8 @@ std::optional<Fault> find_overlap(const Buffer& send, const Buffer& receive) {
             return Fault{FindingKind::overlapping_receive, "receives twice into " + where() + ", by its datatype"};
         } else {
             return Fault{FindingKind::overlapping_receive, "receives both block " + std::to_string(received.block) +
-                                                               " and block " + std::to_string(piece.block) + " into " + where()};
+                                                               " and block " + std::to_string(piece.block) + " into " +
+                                                               where()};
         }
     }
     return std::nullopt;

@@ -22,13 +22,15 @@ Record Weights::record_of(const Call& call, std::uint32_t position) const {
         if (flow.links != nullptr) {
             for (std::uint32_t block = 0; block < flow.peers; ++block) {
                 const auto [peer, label] = flow.links[block];
-                if (peer != no_id) sum += (peers[peer + 1] - peers[peer]) * (mix_well(label, to_[1]) | 1) * worth(block);
+                if (peer != no_id)
+                    sum += (peers[peer + 1] - peers[peer]) * (mix_well(label, to_[1]) | 1) * worth(block);
             }
         } else if (amounts.is_uniform()) {
             sum = (peers[flow.first + flow.peers] - peers[flow.first]) * worth(0);
         } else {
             peers += flow.first;
-            for (std::uint32_t block = 0; block < flow.peers; ++block) sum += (peers[block + 1] - peers[block]) * worth(block);
+            for (std::uint32_t block = 0; block < flow.peers; ++block)
+                sum += (peers[block + 1] - peers[block]) * worth(block);
         }
         sum *= own[1] - own[0];
         record.balance += flow.sends ? sum : 0 - sum;

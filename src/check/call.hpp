@@ -23,7 +23,9 @@ struct Channel {
 
     /// Numbers the next call as every member does. It is even, and never 0.
     std::uint64_t next_round() { return round_id(key, ++calls); }
-    static std::uint64_t round_id(std::uint64_t series, std::uint64_t number) { return mix_well(series, number) << 2 | 2; }
+    static std::uint64_t round_id(std::uint64_t series, std::uint64_t number) {
+        return mix_well(series, number) << 2 | 2;
+    }
 };
 
 /// The other end of a block. The label tells apart several blocks between the same two ranks.
@@ -64,12 +66,22 @@ struct Reduction {
 inline constexpr std::array<Reduction, 16> reductions = [] {
     using namespace type_class;
     constexpr unsigned integer = c_integer | other_integer;
-    return std::array<Reduction, 16>{{{"", any}, {"a user-defined operation", any},
-        {"MPI_SUM", integer | floating | complex}, {"MPI_MAX", integer | floating}, {"MPI_MIN", integer | floating},
-        {"MPI_PROD", integer | floating | complex}, {"MPI_LAND", c_integer | logical}, {"MPI_LOR", c_integer | logical},
-        {"MPI_LXOR", c_integer | logical}, {"MPI_BAND", integer | byte}, {"MPI_BOR", integer | byte},
-        {"MPI_BXOR", integer | byte}, {"MPI_MAXLOC", pair}, {"MPI_MINLOC", pair}, {"MPI_REPLACE", none},
-        {"MPI_NO_OP", none}}};
+    return std::array<Reduction, 16>{{{"", any},
+                                      {"a user-defined operation", any},
+                                      {"MPI_SUM", integer | floating | complex},
+                                      {"MPI_MAX", integer | floating},
+                                      {"MPI_MIN", integer | floating},
+                                      {"MPI_PROD", integer | floating | complex},
+                                      {"MPI_LAND", c_integer | logical},
+                                      {"MPI_LOR", c_integer | logical},
+                                      {"MPI_LXOR", c_integer | logical},
+                                      {"MPI_BAND", integer | byte},
+                                      {"MPI_BOR", integer | byte},
+                                      {"MPI_BXOR", integer | byte},
+                                      {"MPI_MAXLOC", pair},
+                                      {"MPI_MINLOC", pair},
+                                      {"MPI_REPLACE", none},
+                                      {"MPI_NO_OP", none}}};
 }();
 inline constexpr std::uint8_t user_reduction = 1;
 
@@ -95,7 +107,14 @@ struct Call {
 
     /// That of the rank at `position`, without the balance.
     Record record(std::uint32_t position) const {
-        return {0, terms.packed(), terms.packed(), root, root != no_id ? root : 0, root == position ? 1U : 0U, static_cast<std::uint16_t>(is_reduction() ? 1U << terms.reduction : 0), has_root};
+        return {0,
+                terms.packed(),
+                terms.packed(),
+                root,
+                root != no_id ? root : 0,
+                root == position ? 1U : 0U,
+                static_cast<std::uint16_t>(is_reduction() ? 1U << terms.reduction : 0),
+                has_root};
     }
 };
 

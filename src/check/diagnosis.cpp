@@ -2,7 +2,6 @@
 
 #include <map>
 
-
 #include "model/wording.hpp"
 #include "store/file.hpp"
 #include "store/stack_codec.hpp"
@@ -53,8 +52,10 @@ Problem judge_terms(const Diagnosis& own, std::span<const Statement> statements)
     // On an intercommunicator, ranks that agree on the root pass different numbers, and some pass no reduction.
     const auto is_disputed = [&](std::size_t topic) {
         if (topics[topic] == FindingKind::root_mismatch) return !roots.agrees();
-        if (topics[topic] == FindingKind::reduction_mismatch) std::erase_if(claims, [&](const Claim& claim) { return has_reductions && claim.texts[topic].empty(); });
-        return std::ranges::any_of(claims, [&](const Claim& claim) { return claim.texts[topic] != claims[0].texts[topic]; });
+        if (topics[topic] == FindingKind::reduction_mismatch)
+            std::erase_if(claims, [&](const Claim& claim) { return has_reductions && claim.texts[topic].empty(); });
+        return std::ranges::any_of(claims,
+                                   [&](const Claim& claim) { return claim.texts[topic] != claims[0].texts[topic]; });
     };
     std::size_t topic = 0;
     while (topic + 1 < topics.size() && !is_disputed(topic)) ++topic;
@@ -86,14 +87,16 @@ struct Sent {
     std::string_view stack;
 };
 
-std::optional<Problem> compare(const Diagnosis& own, const Sent& sent, const Repeated& expected, std::string_view own_stack) {
+std::optional<Problem> compare(const Diagnosis& own, const Sent& sent, const Repeated& expected,
+                               std::string_view own_stack) {
     const TypeSignature& sent_type = *sent.block.type;
     const TypeSignature& expected_type = *expected.type;
     const std::uint64_t sent_bytes = sent.block.count * sent_type.bytes();
     const std::uint64_t expected_bytes = expected.count * expected_type.bytes();
     const bool is_packed = sent_type.has_packed() || expected_type.has_packed();
-    const std::optional<std::uint64_t> element = is_packed ? std::nullopt : first_difference(sent.block, expected);
-    if (!element && sent_bytes == expected_bytes) return std::nullopt;
+    const std::optional<std::uint64_t> element = first_difference(sent.block, expected);
+    const bool differs = element && !is_packed;
+    if (!differs && sent_bytes == expected_bytes) return std::nullopt;
 
     const Rank receiver = own.channel.ranks[own.channel.position];
     const std::string from = format_ranks({&sent.sender, 1});
@@ -104,19 +107,22 @@ std::optional<Problem> compare(const Diagnosis& own, const Sent& sent, const Rep
     std::string message = describe_call(own.call.name, own.channel.name) + ": " + from;
     message += is_reduction ? " passes " + given + ", but " + to + " passes " + wanted
                             : " sends " + given + " to " + to + ", which expects " + wanted;
-    if (element && (given + wanted).find('{') != std::string::npos) {
+    if (differs && (given + wanted).find('{') != std::string::npos) {
         message += "; element " + std::to_string(*element) + " is " + sent_type.name_at(*element) + " against " +
                    expected_type.name_at(*element);
     }
-    if (is_packed) message += " (" + format_count(sent_bytes, "byte") + " against " + format_count(expected_bytes) + ')';
+    if (is_packed)
+        message += " (" + format_count(sent_bytes, "byte") + " against " + format_count(expected_bytes) + ')';
     const std::string name(own.call.name);
-    return Problem{{element ? FindingKind::type_mismatch : FindingKind::length_mismatch, message,
+    return Problem{{differs ? FindingKind::type_mismatch : FindingKind::length_mismatch,
+                    message,
                     {{{sent.sender}, name + (is_reduction ? " with " : " sending ") + given, decode_stack(sent.stack)},
                      {{receiver}, name + (is_reduction ? " with " : " expecting ") + wanted, decode_stack(own_stack)}}},
                    sent_bytes != expected_bytes};
 }
 
-std::optional<Problem> judge_types(const Diagnosis& own, std::span<const Statement> statements, std::string_view own_stack) {
+std::optional<Problem> judge_types(const Diagnosis& own, std::span<const Statement> statements,
+                                   std::string_view own_stack) {
     std::map<std::pair<Rank, std::uint64_t>, ByteReader> by_link;
     for (const auto& [from, bytes] : statements) {
         ByteReader in(bytes);
@@ -129,9 +135,11 @@ std::optional<Problem> judge_types(const Diagnosis& own, std::span<const Stateme
     for (const bool from_itself : {false, true}) {
         for_each_link(own.call, false, [&](Link link, const Repeated& expected) {
             const auto found = by_link.find({own.channel.ranks[link.position], link.label});
-            if (found == by_link.end() || (found->first.first == own_rank) != from_itself || (worst && worst->stops)) return;
+            if (found == by_link.end() || (found->first.first == own_rank) != from_itself || (worst && worst->stops))
+                return;
             ByteReader in = found->second;
-            std::optional<Problem> problem = compare(own, {found->first.first, decode_repeated(in), in.text()}, expected, own_stack);
+            std::optional<Problem> problem =
+                compare(own, {found->first.first, decode_repeated(in), in.text()}, expected, own_stack);
             if (problem && (!worst || problem->stops)) worst = std::move(problem);
         });
     }

@@ -7,8 +7,13 @@
 
 namespace a2ascope::check {
 
-HangWatch::HangWatch(Surroundings& surroundings, Rounds& rounds, Rank rank, std::uint32_t rank_count, std::uint64_t timeout_ns)
-    : surroundings_(surroundings), rounds_(rounds), rank_(rank), rank_count_(rank_count), timeout_ns_(timeout_ns),
+HangWatch::HangWatch(Surroundings& surroundings, Rounds& rounds, Rank rank, std::uint32_t rank_count,
+                     std::uint64_t timeout_ns)
+    : surroundings_(surroundings),
+      rounds_(rounds),
+      rank_(rank),
+      rank_count_(rank_count),
+      timeout_ns_(timeout_ns),
       interval_ns_(std::clamp<std::uint64_t>(timeout_ns / 2, 100'000'000, 1'000'000'000)) {}
 
 void HangWatch::receive_question(Rank from, std::string_view bytes) {
@@ -38,7 +43,8 @@ void HangWatch::receive_answer(std::string_view bytes) {
     if (in.number() == question_count_ && search_.asked) search_.answer = decode_wait(in);
 }
 
-void HangWatch::attend(std::uint64_t serial, std::uint64_t since_ns, std::uint64_t now_ns, const std::function<Wait()>& describe) {
+void HangWatch::attend(std::uint64_t serial, std::uint64_t since_ns, std::uint64_t now_ns,
+                       const std::function<Wait()>& describe) {
     const std::uint64_t waited_ns = now_ns - since_ns;
     if (!questions_.empty()) {
         const Wait wait = waited_ns >= timeout_ns_ ? describe() : Wait{};
@@ -58,7 +64,8 @@ void HangWatch::attend(std::uint64_t serial, std::uint64_t since_ns, std::uint64
     if (search_.is_over || now_ns < search_.next_start_ns) return;
 
     if (search_.asked && !search_.answer) {
-        if (now_ns >= search_.asked_ns + interval_ns_ && !std::exchange(search_.has_warned, true)) warn_of_silence(describe(), waited_ns);
+        if (now_ns >= search_.asked_ns + interval_ns_ && !std::exchange(search_.has_warned, true))
+            warn_of_silence(describe(), waited_ns);
         return;
     }
     if (!search_.graph) search_.graph.emplace(rank_, describe(), rank_count_);
@@ -95,9 +102,22 @@ void HangWatch::warn_of_silence(const Wait& own, std::uint64_t waited_ns) {
     if (own.any_of.empty()) return;
     const std::uint64_t tenths = waited_ns / 100'000'000;
     const std::string slow = format_ranks({&search_.asked->rank, 1});
-    const std::string message = own.call + ": " + format_ranks({&rank_, 1}) + " has waited " + std::to_string(tenths / 10) + '.' +
-                                std::to_string(tenths % 10) + " s, while " + slow + " is busy elsewhere";
-    surroundings_.report({{FindingKind::slow_rank, message, {{{rank_}, own.call + " waiting for " + slow, decode_stack(own.stack)}}}});
+    const std::string message = own.call + ": " + format_ranks({&rank_, 1}) + " has waited " +
+                                std::to_string(tenths / 10) + '.' + std::to_string(tenths % 10) + " s, while " + slow +
+                                " is busy elsewhere";
+    surroundings_.report(
+        {{FindingKind::slow_rank, message, {{{rank_}, own.call + " waiting for " + slow, decode_stack(own.stack)}}}});
+}
+
+void deliver_letter(Rank from, std::string_view letter, Rounds& rounds, HangWatch& watch) {
+    switch (static_cast<Letter>(letter.front())) {
+        case Letter::statement:
+            return rounds.receive_statement(from, letter.substr(1));
+        case Letter::question:
+            return watch.receive_question(from, letter.substr(1));
+        case Letter::answer:
+            return watch.receive_answer(letter.substr(1));
+    }
 }
 
 }  // namespace a2ascope::check

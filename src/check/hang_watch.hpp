@@ -13,18 +13,20 @@ namespace a2ascope::check {
 /// Looks for a deadlock when a call has waited too long, and answers other ranks that do.
 ///
 /// No rank is special. Each that has waited for the timeout follows its own wait, and leaves the matter to any rank of
-/// higher priority that it meets. Priorities are random, so few searches get far. A knot counts only if a second search,
-/// a while later, finds the same, as a message may have been on its way.
+/// higher priority that it meets. Priorities are random, so few searches get far. A knot counts only if a second
+/// search, a while later, finds the same, as a message may have been on its way.
 class HangWatch {
 public:
-    HangWatch(Surroundings& surroundings, Rounds& rounds, Rank rank, std::uint32_t rank_count, std::uint64_t timeout_ns);
+    HangWatch(Surroundings& surroundings, Rounds& rounds, Rank rank, std::uint32_t rank_count,
+              std::uint64_t timeout_ns);
 
     /// These take a letter, after its first byte.
     void receive_question(Rank from, std::string_view bytes);
     void receive_answer(std::string_view bytes);
 
     /// For a waiting call to call again and again. `serial` differs from call to call, and is not 0.
-    void attend(std::uint64_t serial, std::uint64_t since_ns, std::uint64_t now_ns, const std::function<Wait()>& describe);
+    void attend(std::uint64_t serial, std::uint64_t since_ns, std::uint64_t now_ns,
+                const std::function<Wait()>& describe);
 
 private:
     struct Question {
@@ -60,5 +62,8 @@ private:
     std::uint64_t question_count_ = 0;
     Search search_;
 };
+
+/// Hands a letter to whichever of the two it is for.
+void deliver_letter(Rank from, std::string_view letter, Rounds& rounds, HangWatch& watch);
 
 }  // namespace a2ascope::check

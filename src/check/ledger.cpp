@@ -33,7 +33,8 @@ std::uint64_t Ledger::await(std::uint64_t key, Turn turn) {
     Entry* entry = entry_for(key, is_new);
     const auto deadline = std::chrono::steady_clock::now() + 130s;
     for (auto pause = 500us; std::chrono::steady_clock::now() < deadline; pause = std::min(pause * 5 / 4, 50'000us)) {
-        const std::uint64_t outcome = turn == Turn::this_node
+        const std::uint64_t outcome =
+            turn == Turn::this_node
                 ? entry->outcome.load()
                 : std::strtoull(folder_->note(std::to_string(key) + ".outcome").c_str(), nullptr, 10);
         if (outcome != 0 && entry != nullptr) entry->outcome = outcome;

@@ -27,7 +27,8 @@ public:
 
     /// False if the mailbox is full.
     bool put(const Packet& packet) {
-        if (sent_ == room_until_) room_until_ = outgoing_->taken.load(std::memory_order_acquire) + outgoing_->slots.size();
+        if (sent_ == room_until_)
+            room_until_ = outgoing_->taken.load(std::memory_order_acquire) + outgoing_->slots.size();
         if (sent_ == room_until_) return false;
         Mailbox::Slot& slot = outgoing_->slots[sent_ % outgoing_->slots.size()];
         slot.packet = packet;

@@ -25,7 +25,8 @@ void OpenRequests::complete(std::uintptr_t handle, const void* variable) {
         std::erase_if(sharers_, shares);
         return;
     }
-    auto sharer = std::ranges::find_if(sharers_, [&](const Request& other) { return shares(other) && other.variable == variable; });
+    auto sharer = std::ranges::find_if(
+        sharers_, [&](const Request& other) { return shares(other) && other.variable == variable; });
     if (sharer == sharers_.end() && first->variable == variable) {
         sharer = std::ranges::find_if(sharers_, shares);
         if (sharer == sharers_.end()) return;

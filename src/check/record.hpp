@@ -16,7 +16,7 @@ struct Record {
     /// Of the ranks that name a root.
     std::uint32_t lowest_root = UINT32_MAX;
     std::uint32_t highest_root = 0;
-    std::uint32_t roots = 0;  ///< Ranks that take themselves for the root.
+    std::uint32_t roots = 0;       ///< Ranks that take themselves for the root.
     std::uint16_t reductions = 0;  ///< A bit for each that some rank passed.
     bool is_rooted = false;
 
@@ -32,7 +32,8 @@ struct Record {
     }
     /// All but the type signatures match.
     bool agrees() const {
-        return lowest_terms == highest_terms && std::popcount(reductions) <= 1 && (!is_rooted || (lowest_root == highest_root && roots == 1));
+        return lowest_terms == highest_terms && std::popcount(reductions) <= 1 &&
+               (!is_rooted || (lowest_root == highest_root && roots == 1));
     }
 };
 

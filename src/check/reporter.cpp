@@ -31,11 +31,15 @@ std::string format_finding(const CheckFinding& finding) {
     for (const FindingSide& side : finding.sides) {
         std::string line = call_place(side.stack, true) + ": ";
         if (text.empty()) {
-            line.append(severity_of(finding.kind)).append(": " + finding.message + " [").append(name_of(finding.kind)) += ']';
+            line.append(severity_of(finding.kind))
+                .append(": " + finding.message + " [")
+                .append(name_of(finding.kind)) += ']';
         } else {
-            line += "note: " + format_ranks(side.ranks) + (side.ranks.size() == 1 ? " is here, in " : " are here, in ") + side.action;
+            line += "note: " + format_ranks(side.ranks) +
+                    (side.ranks.size() == 1 ? " is here, in " : " are here, in ") + side.action;
         }
-        std::ranges::replace_if(line, [](unsigned char byte) { return byte < ' ' || byte == 127; }, '?');
+        std::ranges::replace_if(
+            line, [](unsigned char byte) { return byte < ' ' || byte == 127; }, '?');
         text += line + '\n';
     }
     return text;

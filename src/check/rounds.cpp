@@ -12,7 +12,8 @@ std::uint64_t packet_id(const Round& round) {
 
 }  // namespace
 
-KeptRound::KeptRound(std::uint64_t its_id, std::shared_ptr<const Channel> its_channel, const Call& its_call, Site its_site)
+KeptRound::KeptRound(std::uint64_t its_id, std::shared_ptr<const Channel> its_channel, const Call& its_call,
+                     Site its_site)
     : kept_channel_(std::move(its_channel)) {
     id = its_id;
     channel = kept_channel_.get();

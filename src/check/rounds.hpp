@@ -57,7 +57,7 @@ private:
 /// A rank's unfinished rounds. It never waits: it acts when a round starts and when a message arrives.
 class Rounds {
 public:
-    Rounds(Surroundings& surroundings, Weights weights) : surroundings_(surroundings), weights_(std::move(weights)) {}
+    Rounds(Surroundings& surroundings, const Weights& weights) : surroundings_(surroundings), weights_(weights) {}
 
     /// `round` must stay until it is done.
     void start(Round& round);
@@ -85,7 +85,7 @@ private:
     auto sender_for(const Round& round);
 
     Surroundings& surroundings_;
-    Weights weights_;
+    const Weights& weights_;
     FlatMap<Round*> open_;
     std::unordered_map<std::uint64_t, std::unique_ptr<KeptRound>> kept_;
     std::unordered_multimap<std::uint64_t, std::pair<Rank, Record>> early_;

@@ -16,11 +16,13 @@ std::string_view trimmed(std::string_view text) {
 
 FindingKind kind_named(std::string_view text) {
     std::string name(trimmed(text));
-    for (char& letter : name) letter = letter == '_' ? '-' : static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+    for (char& letter : name)
+        letter = letter == '_' ? '-' : static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
     const auto* found = std::ranges::find(finding_kind_names, name);
     if (found != finding_kind_names.end()) return static_cast<FindingKind>(found - finding_kind_names.begin());
     std::string message = "cannot suppress '" + std::string(text) + "': it is neither FILE:LINE nor one of";
-    for (const std::string_view known : finding_kind_names) message.append(known == finding_kind_names[0] ? " " : ", ").append(known);
+    for (const std::string_view known : finding_kind_names)
+        message.append(known == finding_kind_names[0] ? " " : ", ").append(known);
     throw Error(message);
 }
 

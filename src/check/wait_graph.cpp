@@ -86,7 +86,8 @@ bool WaitGraph::has_match() const {
             const auto matches = [&, from = sender.rank](const Transfer& receive) {
                 return !receive.sends && (receive.peer == any_rank || receive.peer == from) &&
                        (receive.tag == send.tag || receive.tag == Transfer::any_tag || send.tag == Transfer::any_tag) &&
-                       (receive.communicator == send.communicator || receive.communicator == 0 || send.communicator == 0);
+                       (receive.communicator == send.communicator || receive.communicator == 0 ||
+                        send.communicator == 0);
             };
             if (std::ranges::any_of(receiver->second.transfers, matches)) return true;
         }
@@ -128,7 +129,8 @@ Problem WaitGraph::describe() const {
         has_other_threads = has_other_threads || wait.has_other_threads;
         std::set<Rank> culprits;
         for (const Need& need : wait.any_of) culprits.insert(culprit(need));
-        const std::string whom = culprits.contains(any_rank) ? "any rank" : format_ranks(std::vector(culprits.begin(), culprits.end()));
+        const std::string whom =
+            culprits.contains(any_rank) ? "any rank" : format_ranks(std::vector(culprits.begin(), culprits.end()));
         const std::string action = wait.call + (culprits.size() > 1 ? " for any of " : " for ") + whom;
         const auto [entry, is_new] = indices.try_emplace({action, wait.stack}, sides.size());
         if (is_new && sides.size() < most_waiting_sides) sides.push_back({{}, action, decode_stack(wait.stack)});

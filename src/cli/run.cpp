@@ -55,10 +55,14 @@ void add_run_command(CLI::App& app, const std::vector<std::string>& application)
     command->add_flag("--all-ranks", arguments->all_ranks,
                       "Promise that every rank runs under a2ascope; for a folder that the hosts do not share");
     auto* check = command->add_flag("--check", arguments->check, "Find wrong use of collectives, and deadlocks");
-    command->add_option("--hang-timeout", arguments->hang_timeout_s, "Look for a deadlock after a wait of S seconds (default: 30)")
+    command
+        ->add_option("--hang-timeout", arguments->hang_timeout_s,
+                     "Look for a deadlock after a wait of S seconds (default: 30)")
         ->type_name("S")
         ->needs(check);
-    command->add_option("--suppress", arguments->suppress, "Ignore findings: KIND, FILE:LINE or KIND@FILE:LINE, between commas")
+    command
+        ->add_option("--suppress", arguments->suppress,
+                     "Ignore findings: KIND, FILE:LINE or KIND@FILE:LINE, between commas")
         ->type_name("WHAT")
         ->allow_extra_args(false)
         ->needs(check);

@@ -37,10 +37,11 @@ enum class FindingKind : std::uint8_t {
 };
 
 inline constexpr std::array<std::string_view, 21> finding_kind_names{
-    "operation-mismatch", "root-mismatch", "reduction-mismatch", "in-place-mismatch", "type-mismatch",
-    "length-mismatch", "negative-count", "invalid-root", "invalid-handle", "uncommitted-datatype",
-    "invalid-reduction", "null-buffer", "overlapping-receive", "aliased-buffers", "deadlock", "incomplete-request",
-    "slow-rank", "leaked-communicator", "leaked-group", "leaked-datatype", "leaked-operation"};
+    "operation-mismatch", "root-mismatch",  "reduction-mismatch",  "in-place-mismatch", "type-mismatch",
+    "length-mismatch",    "negative-count", "invalid-root",        "invalid-handle",    "uncommitted-datatype",
+    "invalid-reduction",  "null-buffer",    "overlapping-receive", "aliased-buffers",   "deadlock",
+    "incomplete-request", "slow-rank",      "leaked-communicator", "leaked-group",      "leaked-datatype",
+    "leaked-operation"};
 
 constexpr std::string_view name_of(FindingKind kind) {
     return finding_kind_names[static_cast<std::size_t>(kind)];

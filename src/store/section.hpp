@@ -12,7 +12,17 @@ namespace a2ascope {
 
 inline constexpr std::uint32_t profile_format_version = 1;
 
-enum class SectionType : std::uint32_t { run = 1, ranks, stacks, tables, calls, point_to_point, rank_totals, end, findings };
+enum class SectionType : std::uint32_t {
+    run = 1,
+    ranks,
+    stacks,
+    tables,
+    calls,
+    point_to_point,
+    rank_totals,
+    end,
+    findings
+};
 
 class SectionWriter {
 public:

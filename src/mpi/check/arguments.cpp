@@ -18,14 +18,21 @@ constexpr bool is_one_of(Collective collective, Choices... choices) {
 class ArgumentReader {
 public:
     ArgumentReader(const Arguments& arguments, CheckedCommunicator& comm, Objects& objects, Call& call)
-        : collective_(arguments.operation.collective), is_neighborhood_(arguments.operation.is_neighborhood()),
-          description_(arguments.description), operands_(arguments.operands), comm_(comm), shape_(comm.shape), objects_(objects), call_(call) {}
+        : collective_(arguments.operation.collective),
+          is_neighborhood_(arguments.operation.is_neighborhood()),
+          description_(arguments.description),
+          operands_(arguments.operands),
+          comm_(comm),
+          shape_(comm.shape),
+          objects_(objects),
+          call_(call) {}
 
     std::optional<Fault> read() {
         if (is_one_of(collective_, bcast, gather, gatherv, reduce, scatter, scatterv)) read_root();
         if (!fault_) read_in_place();
         if (fault_) return std::move(fault_);
-        const bool has_destination = !is_neighborhood_ || std::ranges::any_of(comm_.neighbors.destinations, [](int rank) { return rank >= 0; });
+        const bool has_destination =
+            !is_neighborhood_ || std::ranges::any_of(comm_.neighbors.destinations, [](int rank) { return rank >= 0; });
         const bool is_block_for_each = collective_ <= neighbor_alltoallw && is_neighborhood_;
         Buffer send = read_buffer(has_destination ? description_.send : Blocks{}, operands_.send, comm_.send_types,
                                   is_block_for_each ? comm_.neighbors.destinations.data() : nullptr);
@@ -56,7 +63,8 @@ private:
         const int root = description_.root;
         const bool is_peer = root >= 0 && static_cast<std::uint32_t>(root) < shape_.peers;
         if (!is_peer && !(shape_.is_inter && (root == MPI_ROOT || root == MPI_PROC_NULL))) {
-            return fail(FindingKind::invalid_root, "passes root " + std::to_string(root) + ", and the ranks are 0 to " + std::to_string(shape_.peers - 1));
+            return fail(FindingKind::invalid_root, "passes root " + std::to_string(root) + ", and the ranks are 0 to " +
+                                                       std::to_string(shape_.peers - 1));
         }
         call_.has_root = true;
         call_.named_root = is_peer ? root : root == MPI_ROOT ? Call::own_root : Call::no_root;
@@ -73,10 +81,12 @@ private:
         receives_in_place_ = description_.receive.peers > 0 && operands_.receive.address == MPI_IN_PLACE;
         if (!sends_in_place_ && !receives_in_place_) return;
         const bool is_for_receiving = is_one_of(collective_, scatter, scatterv);
-        const bool is_allowed = !shape_.is_inter && !is_neighborhood_ && collective_ != bcast && (!call_.has_root || is_root()) &&
+        const bool is_allowed = !shape_.is_inter && !is_neighborhood_ && collective_ != bcast &&
+                                (!call_.has_root || is_root()) &&
                                 (is_for_receiving ? !sends_in_place_ : !receives_in_place_);
         if (!is_allowed) fail(FindingKind::in_place_mismatch, "passes MPI_IN_PLACE where it is not allowed");
-        call_.terms.in_place = is_one_of(collective_, alltoall, alltoallv, alltoallw, allgather, allgatherv, allreduce, reduce_scatter_block);
+        call_.terms.in_place = is_one_of(collective_, alltoall, alltoallv, alltoallw, allgather, allgatherv, allreduce,
+                                         reduce_scatter_block);
     }
 
     const Datatype* read_type(MPI_Datatype handle) {
@@ -92,20 +102,28 @@ private:
     }
 
     /// The type of a block without elements does not matter.
-    [[gnu::always_inline]] Buffer read_buffer(const Blocks& blocks, const Storage& storage, std::vector<const Datatype*>& room, const int* neighbors) {
-        Buffer buffer{blocks.peers, {{blocks.counts, blocks.count_bytes, blocks.count}, &Datatype::empty()},
-                      reinterpret_cast<std::intptr_t>(storage.address), {storage.displacements, storage.displacement_bytes}, neighbors};
+    [[gnu::always_inline]] Buffer read_buffer(const Blocks& blocks, const Storage& storage,
+                                              std::vector<const Datatype*>& room, const int* neighbors) {
+        Buffer buffer{blocks.peers,
+                      {{blocks.counts, blocks.count_bytes, blocks.count}, &Datatype::empty()},
+                      reinterpret_cast<std::intptr_t>(storage.address),
+                      {storage.displacements, storage.displacement_bytes},
+                      neighbors};
         if (blocks.peers == 0) return buffer;
-        const bool lacks_displacements = storage.displacement_bytes != 0 && storage.displacements == nullptr && storage.address != MPI_IN_PLACE;
+        const bool lacks_displacements =
+            storage.displacement_bytes != 0 && storage.displacements == nullptr && storage.address != MPI_IN_PLACE;
         if ((blocks.count_bytes != 0 && blocks.counts == nullptr) || lacks_displacements) {
             fail(FindingKind::invalid_handle, "passes a null array of counts or displacements");
             return {};
         }
         Amounts& amounts = buffer.amounts;
-        const auto is_used = [&](std::uint32_t block) { return amounts.counts[block] > 0 && (neighbors == nullptr || neighbors[block] >= 0); };
+        const auto is_used = [&](std::uint32_t block) {
+            return amounts.counts[block] > 0 && (neighbors == nullptr || neighbors[block] >= 0);
+        };
         if (blocks.types != nullptr) {
             room.resize(blocks.peers);
-            for (std::uint32_t block = 0; block < blocks.peers; ++block) room[block] = is_used(block) ? read_type(blocks.types[block]) : amounts.type;
+            for (std::uint32_t block = 0; block < blocks.peers; ++block)
+                room[block] = is_used(block) ? read_type(blocks.types[block]) : amounts.type;
             amounts.types = room.data();
             return buffer;
         }
@@ -120,15 +138,19 @@ private:
         MPI_Op handle = operands_.reduction;
         if (is_null(handle, MPI_OP_NULL)) return fail(FindingKind::invalid_handle, "passes a null operation");
         call_.terms.reduction = reduction_of(handle);
-        if (call_.terms.reduction == user_reduction && objects_.handles(HandleKind::operation).state(key_of(handle)) == Handles::State::freed) {
+        if (call_.terms.reduction == user_reduction &&
+            objects_.handles(HandleKind::operation).state(key_of(handle)) == Handles::State::freed) {
             return fail(FindingKind::invalid_handle, "passes an operation that it has freed");
         }
         const Reduction& reduction = reductions[call_.terms.reduction];
         const Datatype* type = buffer.amounts.type;
         if (fault_ || call_.terms.reduction == user_reduction || (reduction.type_classes & type->classes) != 0) return;
-        const bool is_derived = find_predefined(description_.send.peers > 0 ? description_.send.type : description_.receive.type) == nullptr;
-        fail(FindingKind::invalid_reduction, std::string("applies ").append(reduction.name) + " to " +
-                 (is_derived && type->classes == type_class::none ? "a derived datatype of " : "") + describe({type->signature, 1}) + ", for which it is not defined");
+        const bool is_derived = find_predefined(description_.send.peers > 0 ? description_.send.type
+                                                                            : description_.receive.type) == nullptr;
+        fail(FindingKind::invalid_reduction,
+             std::string("applies ").append(reduction.name) + " to " +
+                 (is_derived && type->classes == type_class::none ? "a derived datatype of " : "") +
+                 describe({type->signature, 1}) + ", for which it is not defined");
     }
 
     void add_flow(bool sends, std::uint32_t first, std::uint32_t peers, const Amounts& amounts) {
@@ -141,7 +163,8 @@ private:
             call_.add({false, 0, shape_.sources, comm_.sources.data(), receive.amounts});
         } else if (is_one_of(collective_, allreduce, scan, exscan)) {
             // All must pass what the first does.
-            if (own_position() == 0) add_flow(true, 1, static_cast<std::uint32_t>(comm_.channel->ranks.size()) - 1, send.amounts);
+            if (own_position() == 0)
+                add_flow(true, 1, static_cast<std::uint32_t>(comm_.channel->ranks.size()) - 1, send.amounts);
             if (own_position() != 0) add_flow(false, 0, 1, send.amounts);
         } else if (is_one_of(collective_, reduce_scatter, reduce_scatter_block)) {
             add_scattered_flows(send.amounts, receive.amounts);
@@ -185,10 +208,12 @@ private:
 
 bool is_refused(FindingKind kind) {
     using enum FindingKind;
-    return kind == negative_count || kind == invalid_root || kind == invalid_handle || kind == uncommitted_datatype || kind == in_place_mismatch;
+    return kind == negative_count || kind == invalid_root || kind == invalid_handle || kind == uncommitted_datatype ||
+           kind == in_place_mismatch;
 }
 
-std::optional<Fault> read_arguments(const Arguments& arguments, CheckedCommunicator& comm, Objects& objects, Call& call) {
+std::optional<Fault> read_arguments(const Arguments& arguments, CheckedCommunicator& comm, Objects& objects,
+                                    Call& call) {
     return ArgumentReader(arguments, comm, objects, call).read();
 }
 

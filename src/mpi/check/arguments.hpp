@@ -18,6 +18,7 @@ bool is_refused(FindingKind kind);
 
 /// Checks what one rank can by itself. Unless the fault is one that `is_refused`, or the communicator has no channel,
 /// it fills in `call`, which refers to the application's arrays.
-std::optional<Fault> read_arguments(const Arguments& arguments, CheckedCommunicator& comm, Objects& objects, Call& call);
+std::optional<Fault> read_arguments(const Arguments& arguments, CheckedCommunicator& comm, Objects& objects,
+                                    Call& call);
 
 }  // namespace a2ascope::check

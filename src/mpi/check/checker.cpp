@@ -52,11 +52,19 @@ bool returns_errors(MPI_Comm handle) {
 
 }  // namespace
 
-Checker::Checker(const Team& team, MPI_Group world, bool threaded, const Settings& settings, const JournalFolder* folder, Reporter::Outlets outlets)
-    : objects(world), requests(threaded), team_(team), rank_(team.rank()), threaded_(threaded),
+Checker::Checker(const Team& team, MPI_Group world, bool threaded, const Settings& settings,
+                 const JournalFolder* folder, Reporter::Outlets outlets)
+    : objects(world),
+      requests(threaded),
+      team_(team),
+      rank_(team.rank()),
+      threaded_(threaded),
       library_threads_(std::max(thread_count(), settings.threads_before_mpi) - settings.threads_before_mpi),
-      sites_lock_(threaded), lock_(threaded), post_(team),
-      rounds_(*this, Weights(team.broadcast(read_anchor().wall_ns), team.size())),
+      sites_lock_(threaded),
+      lock_(threaded),
+      post_(team),
+      weights_(team.broadcast(read_anchor().wall_ns), team.size()),
+      rounds_(*this, weights_),
       hang_watch_(*this, rounds_, rank_, team.size(), settings.hang_timeout_ns),
       reporter_(Ledger(post_.ledger_table(), folder), settings.suppressions, std::move(outlets)) {
     std::vector<Rank> ranks(team.size());
@@ -81,13 +89,15 @@ void Checker::open_channel(MPI_Comm handle, CheckedCommunicator& comm) {
     comm.destinations = links_to(comm.neighbors.destinations, comm.neighbors.is_cartesian, 0);
     comm.sources = links_to(comm.neighbors.sources, comm.neighbors.is_cartesian, 1);
     const auto is_near = [&](Rank rank) { return rank == no_id || post_.memory().slot_of(rank) != no_id; };
-    comm.is_within_node = is_near(comm.channel->place.parent) && std::ranges::all_of(comm.channel->place.children, is_near);
+    comm.is_within_node =
+        is_near(comm.channel->place.parent) && std::ranges::all_of(comm.channel->place.children, is_near);
 }
 
 CheckedCommunicator* Checker::find_for_collective(const Context& context, std::string_view function, MPI_Comm handle) {
     CheckedCommunicator* comm = objects.communicator(handle);
     if (comm == nullptr) [[unlikely]] {
-        const char* text = is_null(handle, MPI_COMM_NULL) ? "passes a null communicator" : "passes a communicator that it has freed";
+        const char* text =
+            is_null(handle, MPI_COMM_NULL) ? "passes a null communicator" : "passes a communicator that it has freed";
         report_fault(context, function, handle, nullptr, {FindingKind::invalid_handle, text});
     } else if (!comm->channel && comm->is_checkable()) [[unlikely]] {
         open_channel(handle, *comm);
@@ -114,11 +124,14 @@ CheckedCommunicator* Checker::prepare(const Context& context, MPI_Comm handle, C
     return comm != nullptr && comm->channel ? comm : nullptr;
 }
 
-[[gnu::cold]] void Checker::report_fault(const Context& context, std::string_view function, MPI_Comm handle, const CheckedCommunicator* comm, const Fault& fault) {
+[[gnu::cold]] void Checker::report_fault(const Context& context, std::string_view function, MPI_Comm handle,
+                                         const CheckedCommunicator* comm, const Fault& fault) {
     // A program that handles errors gets the library's. A freed handle may crash the library instead.
-    const bool is_handled = is_refused(fault.kind) && !fault.text.ends_with("freed") && returns_errors(comm != nullptr ? handle : MPI_COMM_WORLD);
+    const bool is_handled = is_refused(fault.kind) && !fault.text.ends_with("freed") &&
+                            returns_errors(comm != nullptr ? handle : MPI_COMM_WORLD);
     const std::string call = describe_call(function, comm != nullptr ? name_of(handle, comm->shape) : "");
-    Problem problem{{fault.kind, call + ": " + format_ranks({&rank_, 1}) + ' ' + fault.text,
+    Problem problem{{fault.kind,
+                     call + ": " + format_ranks({&rank_, 1}) + ' ' + fault.text,
                      {{{rank_}, call, decode_stack(stack_of(site_of(context.caller)))}}},
                     !is_handled && fault.kind != FindingKind::invalid_reduction};
     const std::lock_guard lock(lock_);
@@ -132,7 +145,8 @@ void Checker::start(CheckedCommunicator& comm, Round& round) {
     rounds_.start(round);
 }
 
-std::uint64_t Checker::start_kept(const std::shared_ptr<Channel>& channel, const Call& call, Site site, std::uint64_t id) {
+std::uint64_t Checker::start_kept(const std::shared_ptr<Channel>& channel, const Call& call, Site site,
+                                  std::uint64_t id) {
     if (id == 0) id = channel->next_round();
     auto round = std::make_unique<KeptRound>(id, channel, call, site);
     const std::lock_guard lock(lock_);

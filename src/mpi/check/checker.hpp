@@ -43,7 +43,7 @@ struct Context {
 
 /// Why a call still waits.
 struct Blame {
-    std::vector<Purpose> any_of;  ///< Empty if that is not known.
+    std::vector<Purpose> any_of;           ///< Empty if that is not known.
     std::vector<Transfer> transfers = {};  ///< Those of its own that have no request in the book.
 };
 
@@ -51,7 +51,8 @@ struct Blame {
 class Checker final : private Surroundings {
 public:
     /// Collective.
-    Checker(const Team& team, MPI_Group world, bool threaded, const Settings& settings, const JournalFolder* folder, Reporter::Outlets outlets);
+    Checker(const Team& team, MPI_Group world, bool threaded, const Settings& settings, const JournalFolder* folder,
+            Reporter::Outlets outlets);
 
     /// Checks the arguments. Returns the communicator, and fills in `call`, if the ranks are to compare it.
     CheckedCommunicator* prepare(const Context& context, MPI_Comm handle, const Arguments& arguments, Call& call);
@@ -62,7 +63,8 @@ public:
     void start(CheckedCommunicator& comm, Round& round);
     void await(const Context& context, const CheckedCommunicator& comm, Round& round);
     /// For any other call, which goes ahead at once. Returns the round's id.
-    std::uint64_t start_kept(const std::shared_ptr<Channel>& channel, const Call& call, Site site, std::uint64_t id = 0);
+    std::uint64_t start_kept(const std::shared_ptr<Channel>& channel, const Call& call, Site site,
+                             std::uint64_t id = 0);
 
     bool has_kept_rounds() const { return kept_rounds_.load(std::memory_order_relaxed) != 0; }
     /// Takes in what other ranks have sent.
@@ -105,7 +107,8 @@ private:
     std::string stack_of(Site site) override;
     void report(Problem problem) override { report_all({&problem, 1}); }
     void report_all(std::span<const Problem> problems);
-    void report_fault(const Context& context, std::string_view function, MPI_Comm handle, const CheckedCommunicator* comm, const Fault& fault);
+    void report_fault(const Context& context, std::string_view function, MPI_Comm handle,
+                      const CheckedCommunicator* comm, const Fault& fault);
 
     CheckedCommunicator* find_for_collective(const Context& context, std::string_view function, MPI_Comm handle);
     void open_channel(MPI_Comm handle, CheckedCommunicator& comm);
@@ -129,6 +132,7 @@ private:
 
     OptionalLock lock_;  // For all below. No MPI call under it can come back here.
     Post post_;
+    Weights weights_;
     Rounds rounds_;
     HangWatch hang_watch_;
     Reporter reporter_;

@@ -40,7 +40,8 @@ void fail_at_exit(const NodeMemory& memory) {
 void Checker::report_all(std::span<const Problem> problems) {
     const Reporter::Verdict verdict = reporter_.report(problems);
     if (verdict == Reporter::Verdict::goes_on) return;
-    if (verdict == Reporter::Verdict::stops) std::fputs("a2ascope: stopping the job, which would hang or corrupt data\n", stderr);
+    if (verdict == Reporter::Verdict::stops)
+        std::fputs("a2ascope: stopping the job, which would hang or corrupt data\n", stderr);
     std::fflush(nullptr);
     // A launcher may drop what it has not yet passed on.
     std::this_thread::sleep_for(verdict == Reporter::Verdict::stops ? 50ms : 5s);
@@ -58,17 +59,20 @@ void Checker::await_at_end(std::uint64_t id) {
 
 std::vector<Problem> Checker::leftovers() {
     std::vector<Problem> problems;
-    const auto add = [&](FindingKind kind, const std::vector<Birth>& births, std::string_view verb, std::string_view noun) {
+    const auto add = [&](FindingKind kind, const std::vector<Birth>& births, std::string_view verb,
+                         std::string_view noun) {
         std::map<std::pair<Site, std::string_view>, std::uint64_t> counts;
         for (const Birth& birth : births) ++counts[{birth.site, birth.function}];
         for (const auto& [birth, count] : counts) {
             const std::string function(birth.second);
-            const std::string message = format_ranks({&rank_, 1}).append(verb) + format_count(count, noun) + " from " + function;
+            const std::string message =
+                format_ranks({&rank_, 1}).append(verb) + format_count(count, noun) + " from " + function;
             problems.push_back({{kind, message, {{{rank_}, function, decode_stack(stack_of(birth.first))}}, count}});
         }
     };
     add(FindingKind::incomplete_request, requests.incomplete(), " never completes ", "request");
-    add(FindingKind::leaked_communicator, objects.handles(HandleKind::communicator).leaks(), " never frees ", "communicator");
+    add(FindingKind::leaked_communicator, objects.handles(HandleKind::communicator).leaks(), " never frees ",
+        "communicator");
     add(FindingKind::leaked_group, objects.handles(HandleKind::group).leaks(), " never frees ", "group");
     add(FindingKind::leaked_datatype, objects.handles(HandleKind::datatype).leaks(), " never frees ", "datatype");
     add(FindingKind::leaked_operation, objects.handles(HandleKind::operation).leaks(), " never frees ", "operation");
@@ -88,7 +92,8 @@ void Checker::finish() {
     reporter_.finish();
     if (std::getenv("A2ASCOPE_CHECK_TRAFFIC") != nullptr) {
         const auto [memory_packets, mpi_messages, bytes] = post_.traffic();
-        std::fprintf(stderr, "a2ascope: rank %u sent %lu packets through memory, %lu messages through MPI, %lu bytes\n", rank_, memory_packets, mpi_messages, bytes);
+        std::fprintf(stderr, "a2ascope: rank %u sent %lu packets through memory, %lu messages through MPI, %lu bytes\n",
+                     rank_, memory_packets, mpi_messages, bytes);
     }
     post_.close();
     if (team_.sum(reporter_.has_errors() ? 1 : 0) != 0 && rank_ == 0) fail_at_exit(post_.memory());

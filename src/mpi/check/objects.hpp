@@ -20,7 +20,7 @@ struct CheckedCommunicator : CommunicatorFacts {
 
     // These are made for its first collective.
     std::shared_ptr<Channel> channel;
-    bool is_within_node = true;  ///< As far as this rank's edges go.
+    bool is_within_node = true;     ///< As far as this rank's edges go.
     std::uint32_t first_local = 0;  ///< Positions in the channel.
     std::uint32_t first_peer = 0;
     std::vector<Link> destinations;
@@ -49,7 +49,8 @@ public:
     /// Null for a handle that is null or freed.
     CheckedCommunicator* communicator(MPI_Comm handle) {
         CheckedCommunicator* known = communicators.find_recent(handle);
-        if (known != nullptr || handles(HandleKind::communicator).state(key_of(handle)) == Handles::State::freed) return known;
+        if (known != nullptr || handles(HandleKind::communicator).state(key_of(handle)) == Handles::State::freed)
+            return known;
         return communicators.find(handle);
     }
 

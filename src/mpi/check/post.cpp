@@ -16,7 +16,8 @@ std::size_t shared_bytes(std::uint32_t ranks) {
 
 }  // namespace
 
-Post::Post(const Team& team) : team_(team), memory_(team, shared_bytes), neighbor_of_slot_(memory_.slot_count(), no_id) {}
+Post::Post(const Team& team)
+    : team_(team), memory_(team, shared_bytes), neighbor_of_slot_(memory_.slot_count(), no_id) {}
 
 void Post::connect(Rank rank) {
     const std::size_t slot = memory_.slot_of(rank);
@@ -24,7 +25,8 @@ void Post::connect(Rank rank) {
     auto* mailboxes = reinterpret_cast<Mailbox*>(memory_.data() + sizeof(Ledger::NodeTable));
     const std::size_t own = memory_.slot_of(team_.rank());
     neighbor_of_slot_[slot] = static_cast<std::uint32_t>(neighbors_.size());
-    neighbors_.emplace_back(rank, MailboxPair(mailboxes[own * memory_.slot_count() + slot], mailboxes[slot * memory_.slot_count() + own]));
+    neighbors_.emplace_back(
+        rank, MailboxPair(mailboxes[own * memory_.slot_count() + slot], mailboxes[slot * memory_.slot_count() + own]));
 }
 
 void Post::send(Rank to, const Packet& packet) {
@@ -42,7 +44,8 @@ void Post::send(Rank to, std::string letter) {
         if (done == 0) break;
     }
     auto& [bytes, request] = outgoing_.emplace_back(Outgoing{std::move(letter)});
-    LIBRARY(PMPI_Isend)(bytes.data(), narrow<int>(bytes.size()), MPI_BYTE, static_cast<int>(to), post_tag, team_.comm(), &request);
+    LIBRARY(PMPI_Isend)
+    (bytes.data(), narrow<int>(bytes.size()), MPI_BYTE, static_cast<int>(to), post_tag, team_.comm(), &request);
     ++traffic_.mpi_messages;
     traffic_.bytes += bytes.size();
 }

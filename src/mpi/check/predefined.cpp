@@ -39,10 +39,11 @@ const PredefinedType* find_predefined(MPI_Datatype handle) {
 
 std::uint8_t reduction_of(MPI_Op handle) {
     static const std::array<MPI_Op, reductions.size() - user_reduction - 1> handles{
-        MPI_SUM, MPI_MAX, MPI_MIN, MPI_PROD, MPI_LAND, MPI_LOR, MPI_LXOR, MPI_BAND, MPI_BOR, MPI_BXOR, MPI_MAXLOC,
-        MPI_MINLOC, MPI_REPLACE, MPI_NO_OP};
+        MPI_SUM,  MPI_MAX, MPI_MIN,  MPI_PROD,   MPI_LAND,   MPI_LOR,     MPI_LXOR,
+        MPI_BAND, MPI_BOR, MPI_BXOR, MPI_MAXLOC, MPI_MINLOC, MPI_REPLACE, MPI_NO_OP};
     const auto* found = std::ranges::find(handles, handle);
-    return found != handles.end() ? static_cast<std::uint8_t>(user_reduction + 1 + (found - handles.begin())) : user_reduction;
+    return found != handles.end() ? static_cast<std::uint8_t>(user_reduction + 1 + (found - handles.begin()))
+                                  : user_reduction;
 }
 
 }  // namespace a2ascope::check

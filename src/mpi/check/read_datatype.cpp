@@ -91,7 +91,8 @@ Layout darray_layout(Integers numbers, const Datatype& element) {
             block = argument(1) == MPI_DISTRIBUTE_CYCLIC ? 1 : (size + processes - 1) / processes;
         }
         auto& taken = (dimensions[axis] = {size, {}}).taken;
-        for (std::int64_t start = rank % processes * block; start < size && taken.size() <= Layout::most_segments_of_type; start += block * processes) {
+        for (std::int64_t start = rank % processes * block;
+             start < size && taken.size() <= Layout::most_segments_of_type; start += block * processes) {
             taken.push_back({start, std::min(size, start + block)});
         }
         rank /= processes;
@@ -126,12 +127,14 @@ Layout layout_of(int combiner, const Contents& contents) {
         case MPI_COMBINER_INDEXED_BLOCK:
         case MPI_COMBINER_HINDEXED_BLOCK:
         case MPI_COMBINER_STRUCT: {
-            const bool has_one_length = combiner == MPI_COMBINER_INDEXED_BLOCK || combiner == MPI_COMBINER_HINDEXED_BLOCK;
+            const bool has_one_length =
+                combiner == MPI_COMBINER_INDEXED_BLOCK || combiner == MPI_COMBINER_HINDEXED_BLOCK;
             const bool is_in_extents = combiner == MPI_COMBINER_INDEXED || combiner == MPI_COMBINER_INDEXED_BLOCK;
             const Integers places = numbers.last(static_cast<std::size_t>(numbers[0]));
             for (std::size_t block = 0; block < places.size() && layout.is_known(); ++block) {
                 const Datatype& type = combiner == MPI_COMBINER_STRUCT ? *contents.types[block] : old;
-                layout.add(type.layout, places[block] * (is_in_extents ? old.extent : 1), numbers[has_one_length ? 1 : 1 + block], type.extent);
+                layout.add(type.layout, places[block] * (is_in_extents ? old.extent : 1),
+                           numbers[has_one_length ? 1 : 1 + block], type.extent);
             }
             return layout;
         }
@@ -147,16 +150,23 @@ Contents TypeReader::contents_of(MPI_Datatype handle, const Envelope& envelope) 
     std::vector<MPI_Count> large(static_cast<std::size_t>(envelope.large_counts));
     std::vector<MPI_Datatype> types(static_cast<std::size_t>(envelope.types));
 #if MPI_VERSION >= 4
-    LIBRARY(PMPI_Type_get_contents_c)(handle, envelope.integers, envelope.addresses, envelope.large_counts, envelope.types, integers.data(), addresses.data(), large.data(), types.data());
+    LIBRARY(PMPI_Type_get_contents_c)
+    (handle, envelope.integers, envelope.addresses, envelope.large_counts, envelope.types, integers.data(),
+     addresses.data(), large.data(), types.data());
 #else
-    LIBRARY(PMPI_Type_get_contents)(handle, narrow<int>(integers.size()), narrow<int>(addresses.size()), narrow<int>(types.size()), integers.data(), addresses.data(), types.data());
+    LIBRARY(PMPI_Type_get_contents)
+    (handle, narrow<int>(integers.size()), narrow<int>(addresses.size()), narrow<int>(types.size()), integers.data(),
+     addresses.data(), types.data());
 #endif
     Contents contents{{integers.begin(), integers.end()}, {}};
-    const int before_large = envelope.combiner == MPI_COMBINER_SUBARRAY ? 1 : envelope.combiner == MPI_COMBINER_DARRAY ? 3 : 0;
+    const int before_large = envelope.combiner == MPI_COMBINER_SUBARRAY ? 1
+                             : envelope.combiner == MPI_COMBINER_DARRAY ? 3
+                                                                        : 0;
     contents.numbers.insert(contents.numbers.begin() + before_large, large.begin(), large.end());
     contents.numbers.insert(contents.numbers.end(), addresses.begin(), addresses.end());
     for (std::size_t index = 0; index < types.size(); ++index) {
-        contents.types.push_back(index > 0 && types[index] == types[index - 1] ? contents.types.back() : read(types[index]));
+        contents.types.push_back(index > 0 && types[index] == types[index - 1] ? contents.types.back()
+                                                                               : read(types[index]));
     }
     for (MPI_Datatype type : types) {
         if (!predefined_.contains(type)) LIBRARY(PMPI_Type_free)(&type);
@@ -172,7 +182,8 @@ TypePointer TypeReader::read_predefined(MPI_Datatype handle, int combiner) {
         const auto first_size = static_cast<std::int64_t>(size_of(known->first));
         layout.add({0, first_size});
         layout.add({bounds_of(handle).end - (size - first_size), bounds_of(handle).end});
-        const auto members = TypeSignature::of({{read(known->first)->signature, 1}, {read(known->second)->signature, 1}});
+        const auto members =
+            TypeSignature::of({{read(known->first)->signature, 1}, {read(known->second)->signature, 1}});
         return make_type(handle, members, layout, known->classes);
     }
     std::string name(known != nullptr ? known->name : "");
@@ -180,7 +191,11 @@ TypePointer TypeReader::read_predefined(MPI_Datatype handle, int combiner) {
     if (combiner != MPI_COMBINER_NAMED) {
         const bool is_integer = combiner == MPI_COMBINER_F90_INTEGER;
         const bool is_real = combiner == MPI_COMBINER_F90_REAL;
-        name = std::string("Fortran ") + (is_integer ? "integer*" : is_real ? "real*" : "complex*") + std::to_string(size);
+        name = std::string("Fortran ") +
+               (is_integer ? "integer*"
+                : is_real  ? "real*"
+                           : "complex*") +
+               std::to_string(size);
         classes = is_integer ? type_class::other_integer : is_real ? type_class::floating : type_class::complex;
     } else if (known == nullptr) {
         std::array<char, MPI_MAX_OBJECT_NAME> text{};

@@ -42,7 +42,8 @@ void RequestBook::excuse(MPI_Request handle) {
 }
 
 void RequestBook::free(MPI_Request handle, const MPI_Request* variable) {
-    if (const Purpose purpose = purpose_of(handle); purpose.kind == Purpose::Kind::transfer) lose_sight_of(purpose.transfer);
+    if (const Purpose purpose = purpose_of(handle); purpose.kind == Purpose::Kind::transfer)
+        lose_sight_of(purpose.transfer);
     const std::lock_guard lock(lock_);
     open_.complete(key_of(handle), variable);
     persistent_.erase(handle);

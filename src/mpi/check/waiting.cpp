@@ -31,16 +31,8 @@ void Checker::take_messages() {
     Rank from = 0;
     std::string_view bytes;
     for (Packet packet; post_.receive_message(from, bytes);) {
-        const auto letter = static_cast<Letter>(bytes.front());
-        if (Post::as_packet(bytes, packet)) {
-            rounds_.receive(from, packet);
-        } else if (letter == Letter::statement) {
-            rounds_.receive_statement(from, bytes.substr(1));
-        } else if (letter == Letter::question) {
-            hang_watch_.receive_question(from, bytes.substr(1));
-        } else {
-            hang_watch_.receive_answer(bytes.substr(1));
-        }
+        Post::as_packet(bytes, packet) ? rounds_.receive(from, packet)
+                                       : deliver_letter(from, bytes, rounds_, hang_watch_);
     }
     take_packets();
 }
@@ -116,7 +108,9 @@ Wait Checker::describe_wait(const Patience& patience, const Blame& blame) {
     wait.call = patience.function;
     for (const Purpose& purpose : blame.any_of) {
         const Round* round = rounds_.find(purpose.round);
-        const Rank rank = purpose.kind == Purpose::Kind::transfer ? purpose.transfer.peer : round != nullptr ? round->awaited() : no_id;
+        const Rank rank = purpose.kind == Purpose::Kind::transfer ? purpose.transfer.peer
+                          : round != nullptr                      ? round->awaited()
+                                                                  : no_id;
         if (rank == no_id) return {};
         wait.any_of.push_back({rank, purpose.round});
         if (round == nullptr || blame.any_of.size() > 1) continue;

@@ -5,12 +5,12 @@
 #include <string_view>
 
 #include "mpi/intercept/collective_checks.hpp"
-#include "mpi/intercept/handle_checks.hpp"
-#include "mpi/intercept/request_checks.hpp"
 #include "mpi/intercept/collective_handler.hpp"
 #include "mpi/intercept/communicator_handlers.hpp"
 #include "mpi/intercept/entries.hpp"
+#include "mpi/intercept/handle_checks.hpp"
 #include "mpi/intercept/lifetime_handlers.hpp"
+#include "mpi/intercept/request_checks.hpp"
 #include "mpi/intercept/request_handlers.hpp"
 #include "mpi/intercept/send_handlers.hpp"
 
@@ -105,8 +105,9 @@ extern "C" [[gnu::visibility("default")]] bool a2ascope_attach(EntryTable& funct
     if (!is_known_release(library_version) || !prepare_for_mpi(library_version)) return false;
     next_functions = functions;
     const bool is_checking = wants_checking();
-#define FUNCTION(name, arguments, ...) \
-    intercept<decltype(interceptor_for<__VA_ARGS__>(&name)), arguments, entry_##name, entry_P##name>(functions, is_checking);
+#define FUNCTION(name, arguments, ...)                                                                          \
+    intercept<decltype(interceptor_for<__VA_ARGS__>(&name)), arguments, entry_##name, entry_P##name>(functions, \
+                                                                                                     is_checking);
 #include "mpi/intercept/functions.def"
     return true;
 }

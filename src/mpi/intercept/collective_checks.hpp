@@ -41,7 +41,9 @@ public:
             if (!context.is_own) return real(arguments...);
             const check::Birth birth = context.checker->birth(context);
             Purpose purpose;
-            if (comm != nullptr) purpose = {Purpose::Kind::collective, {}, context.checker->start_kept(comm->channel, round.call, birth.site)};
+            if (comm != nullptr)
+                purpose = {
+                    Purpose::Kind::collective, {}, context.checker->start_kept(comm->channel, round.call, birth.site)};
             const int error = real(arguments...);
             if (error == MPI_SUCCESS) follow(form, last_of(arguments...), birth, purpose);
             return error;
@@ -67,9 +69,10 @@ struct CollectiveCheck {
             if (!context.is_own) return;
             MPI_Comm handle = argument<sizeof...(arguments) - 1 - static_cast<std::size_t>(form)>(arguments...);
             const check::CheckedCommunicator* known = context.checker->objects.communicator(handle);
-            const check::Arguments all{{collective, form},
-                                       known != nullptr ? describe(Of<collective>{}, known->shape, arguments...) : Description{},
-                                       operands_of<collective>(arguments...)};
+            const check::Arguments all{
+                {collective, form},
+                known != nullptr ? describe(Of<collective>{}, known->shape, arguments...) : Description{},
+                operands_of<collective>(arguments...)};
             comm = context.checker->prepare(context, handle, all, round.call);
             if (form == Form::blocking && comm != nullptr) context.checker->start(*comm, round);
         }
@@ -80,7 +83,8 @@ struct CollectiveCheck {
 
 inline void note_communicator(const Context& context, MPI_Comm made) {
     if (made == MPI_COMM_NULL) return;
-    context.checker->objects.handles(HandleKind::communicator).add(key_of(made), context.is_own ? context.checker->birth(context) : check::Birth{});
+    context.checker->objects.handles(HandleKind::communicator)
+        .add(key_of(made), context.is_own ? context.checker->birth(context) : check::Birth{});
 }
 
 /// Runs a function that is collective over `parent` and makes a communicator.
@@ -121,7 +125,8 @@ struct OrphanCheck {
 
     static int run(const Context& context, auto real, auto... arguments) {
         const std::tuple all(arguments...);
-        return after_orphan(context, real(arguments...), std::get<comm_index>(all), [&] { return (hash_of_tag(std::get<tag_index>(all)) + ... + 0); });
+        return after_orphan(context, real(arguments...), std::get<comm_index>(all),
+                            [&] { return (hash_of_tag(std::get<tag_index>(all)) + ... + 0); });
     }
 };
 
@@ -139,11 +144,14 @@ struct CreateGroupCheck {
 struct IntercommCreateCheck {
     static constexpr bool sees_all = true;
 
-    static int run(const Context& context, auto real, MPI_Comm local, int leader, MPI_Comm peers, int remote_leader, int tag, MPI_Comm* made) {
-        const int error = construct<Form::blocking>(context, local, real, local, leader, peers, remote_leader, tag, made);
+    static int run(const Context& context, auto real, MPI_Comm local, int leader, MPI_Comm peers, int remote_leader,
+                   int tag, MPI_Comm* made) {
+        const int error =
+            construct<Form::blocking>(context, local, real, local, leader, peers, remote_leader, tag, made);
         return after_orphan(context, error, made, [&] {
             // Only the leaders' tags need be equal.
-            if (context.checker->objects.communicator(local)->is_checkable()) LIBRARY(PMPI_Bcast)(&tag, 1, MPI_INT, leader, local);
+            if (context.checker->objects.communicator(local)->is_checkable())
+                LIBRARY(PMPI_Bcast)(&tag, 1, MPI_INT, leader, local);
             return hash_of_tag(tag);
         });
     }

@@ -26,7 +26,8 @@ struct HandleCheck {
     /// For a type that may be predefined, a copy, or one that the application has.
     static void note_given_type(const Context& context, MPI_Datatype type) {
         Handles& types = handles(context, HandleKind::datatype);
-        if (!context.is_from_library && !check::Envelope(type).is_predefined()) return types.share(key_of(type), birth(context));
+        if (!context.is_from_library && !check::Envelope(type).is_predefined())
+            return types.share(key_of(type), birth(context));
         if (types.state(key_of(type)) == Handles::State::freed) types.forget(key_of(type));
     }
 };
@@ -42,8 +43,10 @@ struct NewTypeCheck : HandleCheck {
 struct TypeDupCheck : HandleCheck {
     static int run(const Context& context, auto real, MPI_Datatype old, MPI_Datatype* made) {
         const int error = real(old, made);
-        const bool is_uncommitted = handles(context, HandleKind::datatype).state(key_of(old)) == Handles::State::uncommitted;
-        if (error == MPI_SUCCESS) note_type(context, *made, is_uncommitted ? Handles::State::uncommitted : Handles::State::usable);
+        const bool is_uncommitted =
+            handles(context, HandleKind::datatype).state(key_of(old)) == Handles::State::uncommitted;
+        if (error == MPI_SUCCESS)
+            note_type(context, *made, is_uncommitted ? Handles::State::uncommitted : Handles::State::usable);
         return error;
     }
 };
@@ -60,13 +63,15 @@ struct TypeContentsCheck : HandleCheck {
     static int run(const Context& context, auto real, MPI_Datatype type, auto... rest) {
         const int error = real(type, rest...);
         if (error != MPI_SUCCESS) return error;
-        for (MPI_Datatype part : std::span(last_of(rest...), static_cast<std::size_t>(check::Envelope(type).types))) note_given_type(context, part);
+        for (MPI_Datatype part : std::span(last_of(rest...), static_cast<std::size_t>(check::Envelope(type).types)))
+            note_given_type(context, part);
         return error;
     }
 };
 
 struct FileViewCheck : HandleCheck {
-    static int run(const Context& context, auto real, MPI_File file, MPI_Offset* start, MPI_Datatype* element, MPI_Datatype* view, char* format) {
+    static int run(const Context& context, auto real, MPI_File file, MPI_Offset* start, MPI_Datatype* element,
+                   MPI_Datatype* view, char* format) {
         const int error = real(file, start, element, view, format);
         if (error != MPI_SUCCESS) return error;
         note_given_type(context, *element);
@@ -96,7 +101,8 @@ struct NewGroupCheck : HandleCheck {
         const int error = real(arguments...);
         if (error != MPI_SUCCESS || context.is_from_library) return error;
         MPI_Group group = *last_of(arguments...);
-        if (group != MPI_GROUP_EMPTY && group != MPI_GROUP_NULL) handles(context, HandleKind::group).share(key_of(group), birth(context));
+        if (group != MPI_GROUP_EMPTY && group != MPI_GROUP_NULL)
+            handles(context, HandleKind::group).share(key_of(group), birth(context));
         return error;
     }
 };

@@ -20,7 +20,8 @@ A2ASCOPE_INLINE Operands operands_of(auto... arguments) {
         return {};
     } else if constexpr (collective == bcast) {
         return {{get<0>(all)}, {get<0>(all)}};
-    } else if constexpr (collective == alltoallv || collective == alltoallw || collective == neighbor_alltoallv || collective == neighbor_alltoallw) {
+    } else if constexpr (collective == alltoallv || collective == alltoallw || collective == neighbor_alltoallv ||
+                         collective == neighbor_alltoallw) {
         return {placed(get<0>(all), get<2>(all)), placed(get<4>(all), get<6>(all))};
     } else if constexpr (collective == allgatherv || collective == gatherv || collective == neighbor_allgatherv) {
         return {{get<0>(all)}, placed(get<3>(all), get<5>(all))};

@@ -37,8 +37,9 @@ inline Purpose purpose_of(const Context& context, bool sends, int peer, int tag,
 }
 
 #if MPI_VERSION >= 4
-#define CALL_COUNTED(name, buffer, count, ...) \
-    (sizeof(count) == sizeof(int) ? LIBRARY(name)(buffer, static_cast<int>(count), __VA_ARGS__) : LIBRARY(name##_c)(buffer, count, __VA_ARGS__))
+#define CALL_COUNTED(name, buffer, count, ...)                                                  \
+    (sizeof(count) == sizeof(int) ? LIBRARY(name)(buffer, static_cast<int>(count), __VA_ARGS__) \
+                                  : LIBRARY(name##_c)(buffer, count, __VA_ARGS__))
 #else
 #define CALL_COUNTED(name, ...) LIBRARY(name)(__VA_ARGS__)
 #endif
@@ -52,7 +53,8 @@ inline int await_transfer(const Context& context, MPI_Request& request, MPI_Stat
         context, [&] { return (error = LIBRARY(PMPI_Test)(&request, &done, status)) != MPI_SUCCESS || done != 0; },
         [&] {
             Blame blame{{purpose}, {purpose.transfer}};
-            if (also.kind == Purpose::Kind::transfer && !check::RequestBook::is_finished(other)) blame.transfers.push_back(also.transfer);
+            if (also.kind == Purpose::Kind::transfer && !check::RequestBook::is_finished(other))
+                blame.transfers.push_back(also.transfer);
             return blame;
         });
     return error;
@@ -60,7 +62,8 @@ inline int await_transfer(const Context& context, MPI_Request& request, MPI_Stat
 
 template <bool is_synchronous>
 struct BlockingSendCheck {
-    static int run(const Context& context, auto real, const void* buffer, auto count, MPI_Datatype type, int peer, int tag, MPI_Comm comm) {
+    static int run(const Context& context, auto real, const void* buffer, auto count, MPI_Datatype type, int peer,
+                   int tag, MPI_Comm comm) {
         const Purpose purpose = purpose_of(context, true, peer, tag, comm);
         if (purpose.kind == Purpose::Kind::unknown) return real(buffer, count, type, peer, tag, comm);
         MPI_Request request = MPI_REQUEST_NULL;
@@ -71,7 +74,8 @@ struct BlockingSendCheck {
 };
 
 struct ReceiveCheck {
-    static int run(const Context& context, auto real, void* buffer, auto count, MPI_Datatype type, int peer, int tag, MPI_Comm comm, MPI_Status* status) {
+    static int run(const Context& context, auto real, void* buffer, auto count, MPI_Datatype type, int peer, int tag,
+                   MPI_Comm comm, MPI_Status* status) {
         const Purpose purpose = purpose_of(context, false, peer, tag, comm);
         if (purpose.kind == Purpose::Kind::unknown) return real(buffer, count, type, peer, tag, comm, status);
         MPI_Request request = MPI_REQUEST_NULL;
@@ -81,14 +85,17 @@ struct ReceiveCheck {
 };
 
 struct SendrecvCheck {
-    static int run(const Context& context, auto real, const void* send_buffer, auto send_count, MPI_Datatype send_type, int destination, int send_tag,
-                   void* buffer, auto count, MPI_Datatype type, int source, int tag, MPI_Comm comm, MPI_Status* status) {
+    static int run(const Context& context, auto real, const void* send_buffer, auto send_count, MPI_Datatype send_type,
+                   int destination, int send_tag, void* buffer, auto count, MPI_Datatype type, int source, int tag,
+                   MPI_Comm comm, MPI_Status* status) {
         const Purpose sending = purpose_of(context, true, destination, send_tag, comm);
         const Purpose receiving = purpose_of(context, false, source, tag, comm);
         const auto is_known = [](const Purpose& purpose) { return purpose.kind == Purpose::Kind::transfer; };
-        const bool can_split = (is_known(sending) || destination == MPI_PROC_NULL) && (is_known(receiving) || source == MPI_PROC_NULL);
+        const bool can_split =
+            (is_known(sending) || destination == MPI_PROC_NULL) && (is_known(receiving) || source == MPI_PROC_NULL);
         if (!can_split || send_count < 0 || check::is_null(send_type, MPI_DATATYPE_NULL)) {
-            return real(send_buffer, send_count, send_type, destination, send_tag, buffer, count, type, source, tag, comm, status);
+            return real(send_buffer, send_count, send_type, destination, send_tag, buffer, count, type, source, tag,
+                        comm, status);
         }
         MPI_Request receive = MPI_REQUEST_NULL;
         MPI_Request send = MPI_REQUEST_NULL;
@@ -102,15 +109,19 @@ struct SendrecvCheck {
             return error;
         }
         error = await_transfer(context, send, MPI_STATUS_IGNORE, sending, receive, receiving);
-        const int receive_error = is_known(receiving) ? await_transfer(context, receive, status, receiving) : MPI_SUCCESS;
+        const int receive_error =
+            is_known(receiving) ? await_transfer(context, receive, status, receiving) : MPI_SUCCESS;
         return error != MPI_SUCCESS ? error : receive_error;
     }
 };
 
 /// Sends a packed copy, as the libraries themselves do.
 struct SendrecvReplaceCheck {
-    static int run(const Context& context, auto real, void* buffer, auto count, MPI_Datatype type, int destination, int send_tag, int source, int tag, MPI_Comm comm, MPI_Status* status) {
-        const auto whole = [&](auto...) { return real(buffer, count, type, destination, send_tag, source, tag, comm, status); };
+    static int run(const Context& context, auto real, void* buffer, auto count, MPI_Datatype type, int destination,
+                   int send_tag, int source, int tag, MPI_Comm comm, MPI_Status* status) {
+        const auto whole = [&](auto...) {
+            return real(buffer, count, type, destination, send_tag, source, tag, comm, status);
+        };
         const check::Datatype* known = context.checker->objects.datatype(type);
         constexpr std::uint64_t most = 1U << 30;
         const auto elements = static_cast<std::uint64_t>(count);
@@ -122,9 +133,11 @@ struct SendrecvReplaceCheck {
         int bytes = 0;
         PMPI_Pack_size(static_cast<int>(count), type, comm, &room);
         const auto copy = std::make_unique_for_overwrite<char[]>(static_cast<std::size_t>(room) + 1);
-        const int error = room > 0 ? PMPI_Pack(buffer, static_cast<int>(count), type, copy.get(), room, &bytes, comm) : MPI_SUCCESS;
+        const int error =
+            room > 0 ? PMPI_Pack(buffer, static_cast<int>(count), type, copy.get(), room, &bytes, comm) : MPI_SUCCESS;
         if (error != MPI_SUCCESS) return error;
-        return SendrecvCheck::run(context, whole, copy.get(), bytes, MPI_PACKED, destination, send_tag, buffer, count, type, source, tag, comm, status);
+        return SendrecvCheck::run(context, whole, copy.get(), bytes, MPI_PACKED, destination, send_tag, buffer, count,
+                                  type, source, tag, comm, status);
     }
 };
 
@@ -151,18 +164,22 @@ struct ProbeCheck {
 
 enum class Start { now, later };
 
-inline int after_request(const Context& context, int error, Start start, const MPI_Request* request, const Purpose& purpose) {
+inline int after_request(const Context& context, int error, Start start, const MPI_Request* request,
+                         const Purpose& purpose) {
     check::Checker& checker = *context.checker;
     if (error != MPI_SUCCESS) return error;
-    start == Start::now ? checker.requests.add(request, checker.birth(context), purpose) : checker.requests.add_persistent(*request, {purpose});
+    start == Start::now ? checker.requests.add(request, checker.birth(context), purpose)
+                        : checker.requests.add_persistent(*request, {purpose});
     return error;
 }
 
 template <Start start, bool sends = true>
 struct TransferCheck {
-    static int run(const Context& context, auto real, auto buffer, auto count, MPI_Datatype type, int peer, int tag, MPI_Comm comm, MPI_Request* request) {
+    static int run(const Context& context, auto real, auto buffer, auto count, MPI_Datatype type, int peer, int tag,
+                   MPI_Comm comm, MPI_Request* request) {
         const int error = real(buffer, count, type, peer, tag, comm, request);
-        return after_request(context, error, start, request, error == MPI_SUCCESS ? purpose_of(context, sends, peer, tag, comm) : Purpose{});
+        return after_request(context, error, start, request,
+                             error == MPI_SUCCESS ? purpose_of(context, sends, peer, tag, comm) : Purpose{});
     }
 };
 
@@ -175,7 +192,8 @@ struct OpaqueRequestCheck {
 
 template <class Check>
 struct Buffered {
-    static int run(const Context& context, auto real, auto buffer, auto count, MPI_Datatype type, int peer, int tag, MPI_Comm comm, auto... rest) {
+    static int run(const Context& context, auto real, auto buffer, auto count, MPI_Datatype type, int peer, int tag,
+                   MPI_Comm comm, auto... rest) {
         const int error = Check::run(context, real, buffer, count, type, peer, tag, comm, rest...);
         const Purpose purpose = error == MPI_SUCCESS ? purpose_of(context, true, peer, tag, comm) : Purpose{};
         if (purpose.kind == Purpose::Kind::transfer) context.checker->requests.lose_sight_of(purpose.transfer);
@@ -192,14 +210,16 @@ struct StartCheck {
         if (error != MPI_SUCCESS) return error;
         const check::Birth birth = checker.birth(context);
         for (std::size_t index = 0; index < requests.size(); ++index) {
-            std::optional<check::RequestBook::Persistent> started = checker.requests.restart(before[index], requests[index]);
+            std::optional<check::RequestBook::Persistent> started =
+                checker.requests.restart(before[index], requests[index]);
             if (!started) continue;
             Purpose purpose = started->purpose;
             if (started->channel) {
                 check::Call call;
                 call.name = started->function;
                 purpose.first_round = purpose.round;
-                purpose.round = checker.start_kept(started->channel, call, birth.site, check::Channel::round_id(purpose.round, started->starts));
+                purpose.round = checker.start_kept(started->channel, call, birth.site,
+                                                   check::Channel::round_id(purpose.round, started->starts));
             }
             checker.requests.add(&requests[index], birth, purpose);
         }
@@ -267,7 +287,8 @@ struct WaitCheck {
 template <class Completion>
 struct TestCheck {
     static constexpr bool sees_all = true;
-    static constexpr bool needs_all = !std::is_same_v<Completion, completion::Any> && !std::is_same_v<Completion, completion::Some>;
+    static constexpr bool needs_all =
+        !std::is_same_v<Completion, completion::Any> && !std::is_same_v<Completion, completion::Some>;
 
     static int run(const Context& context, auto real, auto... arguments) {
         if (context.is_from_library) return real(arguments...);
@@ -278,7 +299,8 @@ struct TestCheck {
                 return MPI_SUCCESS;
             }
         }
-        return completing<Completion>(context, [&] { return real(arguments...); }, arguments...);
+        return completing<Completion>(
+            context, [&] { return real(arguments...); }, arguments...);
     }
 };
 

@@ -91,7 +91,8 @@ check::Checker* Job::make_checker(const World& world) {
     const bool is_unanimous = team_ && team_->sum(settings_.check ? 1 : 0) == rank_count_;
     if (!settings_.check) return nullptr;
     if (!is_unanimous) {
-        if (is_first_to_say("unchecked")) print_warning("not checking: that takes every rank under a2ascope run --check");
+        if (is_first_to_say("unchecked"))
+            print_warning("not checking: that takes every rank under a2ascope run --check");
         return nullptr;
     }
     const auto resolve = [this](std::string_view stacks) { return resolve_stacks_with(settings_.program, stacks); };
@@ -101,7 +102,8 @@ check::Checker* Job::make_checker(const World& world) {
         encode(share, out);
         log_finding(out.view());
     };
-    return new check::Checker(*team_, world.group, world.threaded, *settings_.check, folder_ ? &*folder_ : nullptr, {resolve, print_lines, save});
+    return new check::Checker(*team_, world.group, world.threaded, *settings_.check, folder_ ? &*folder_ : nullptr,
+                              {resolve, print_lines, save});
 }
 
 Job::~Job() {

@@ -10,9 +10,9 @@
 #include "merge/item.hpp"
 #include "merge/scratch.hpp"
 #include "mpi/check/checker.hpp"
+#include "mpi/common/team.hpp"
 #include "mpi/job/clock_sync.hpp"
 #include "mpi/job/settings.hpp"
-#include "mpi/common/team.hpp"
 
 namespace a2ascope {
 

@@ -104,7 +104,8 @@ EntryTable bind_functions() {
 }
 
 void fail_without(Entry entry) {
-    std::fprintf(stderr, "a2ascope: the application calls %s, which none of its libraries defines\n", entry_names[entry]);
+    std::fprintf(stderr, "a2ascope: the application calls %s, which none of its libraries defines\n",
+                 entry_names[entry]);
     _exit(127);
 }
 

@@ -12,8 +12,8 @@
 #include "capture/stack_cache.hpp"
 #include "capture/stack_log.hpp"
 #include "journal/journal_writer.hpp"
-#include "mpi/record/communicator.hpp"
 #include "mpi/common/optional_lock.hpp"
+#include "mpi/record/communicator.hpp"
 #include "mpi/record/signatures.hpp"
 
 namespace a2ascope {

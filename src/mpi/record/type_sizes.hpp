@@ -2,8 +2,8 @@
 
 #include <cstdint>
 
-#include "mpi/mpi_api.hpp"
 #include "mpi/common/handle_cache.hpp"
+#include "mpi/mpi_api.hpp"
 
 namespace a2ascope {
 

@@ -1,0 +1,79 @@
+#include <gtest/gtest.h>
+
+#include "check/handles.hpp"
+#include "check/open_requests.hpp"
+#include "check/reporter.hpp"
+
+namespace a2ascope::check {
+namespace {
+
+CheckFinding finding_at(FindingKind kind, Rank rank, std::uint64_t offset = 0) {
+    const Stack stack{{"app", "", offset, "inner", "/src/solver.c", 12}, {"app", "", 9, "main", "/src/main.c", 3}};
+    return {kind, "it is\nwrong", {{{rank}, "MPI_Bcast", stack}}};
+}
+
+TEST(Suppressions, MatchKindsAndAnyFrame) {
+    const CheckFinding finding = finding_at(FindingKind::null_buffer, 0);
+    for (const char* list : {"null-buffer", " deadlock , NULL_BUFFER\r\n", "solver.c:12", "./src/main.c:3",
+                             "/src/main.c:3", "null-buffer@main.c:3"}) {
+        EXPECT_TRUE(Suppressions::parse(list).covers(finding)) << list;
+    }
+    for (const char* list : {"", "deadlock", "solver.c:1", "olver.c:12", "deadlock@solver.c:12", "/a@b/main.c:3"}) {
+        EXPECT_FALSE(Suppressions::parse(list).covers(finding)) << list;
+    }
+    for (const char* list : {"null", "solver.c", "solver.c:", "solver.c:0", ":3", "what@a.c:3", "a.c:99999999999"}) {
+        EXPECT_THROW(Suppressions::parse(list), Error) << list;
+    }
+}
+
+TEST(Reporter, PrintsOnceForAllRanksAndAddressesOfALine) {
+    const auto table = std::make_unique<Ledger::NodeTable>();
+    std::string printed;
+    CheckFinding total;
+    total.count = 0;
+    for (Rank rank = 0; rank < 3; ++rank) {
+        CheckFinding saved;
+        Reporter reporter(Ledger(*table, nullptr), {},
+                          {[](std::string_view stacks) { return std::string(stacks); },
+                           [&](const std::string& text) { printed += text; },
+                           [&](const FindingShare& share) { saved = share.finding; }});
+        for (std::uint64_t call = 0; call < 5; ++call) {
+            const Problem problem{finding_at(FindingKind::type_mismatch, rank, call % 2)};
+            EXPECT_EQ(reporter.report({&problem, 1}), Reporter::Verdict::goes_on);
+        }
+        reporter.finish();
+        EXPECT_TRUE(reporter.has_errors());
+        add_occurrences(total, saved);
+    }
+    EXPECT_EQ(printed, "/src/solver.c:12: error: it is?wrong [type-mismatch]\n");
+    EXPECT_EQ(total.count, 15U);
+    EXPECT_EQ(total.sides.at(0).ranks, (std::vector<Rank>{0, 1, 2}));
+    EXPECT_EQ(total.sides.at(0).stack.size(), 2U);
+}
+
+TEST(Handles, AFreeThatEndsLateSparesTheNextObject) {
+    Handles handles;
+    handles.add(7, {1, "first"});
+    const std::uint64_t generation = handles.generation(7);
+    handles.add(7, {2, "second"});
+    handles.release(7, generation);
+    EXPECT_EQ(handles.state(7), Handles::State::usable);
+    handles.release(7, handles.generation(7));
+    EXPECT_EQ(handles.state(7), Handles::State::freed);
+    EXPECT_TRUE(handles.leaks().empty());
+}
+
+TEST(OpenRequests, VariablesTellApartRequestsWithOneHandle) {
+    const std::array<int, 3> variables{};
+    for (Site forgotten = 0; forgotten < variables.size(); ++forgotten) {
+        OpenRequests requests;
+        for (Site site = 0; site < variables.size(); ++site) requests.add({1, &variables[site], {site, ""}, {}});
+        for (Site site = 0; site < variables.size(); ++site) {
+            if (site != forgotten) requests.complete(1, &variables[site]);
+        }
+        EXPECT_EQ(requests.find(1)->birth.site, forgotten);
+    }
+}
+
+}  // namespace
+}  // namespace a2ascope::check
