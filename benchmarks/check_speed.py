@@ -16,8 +16,9 @@ from pathlib import Path
 
 from recording_speed import print_table
 
-# Doubles for each pair, and calls in a chunk.
-BLOCKS = {"8 B": (1, 2000), "64 B": (8, 2000), "4 KiB": (512, 200), "64 KiB": (8192, 50), "1 MiB": (131072, 4)}
+# Doubles for each pair, calls in a chunk, and different calls.
+BLOCKS = {"8 B": (1, 2000, 4), "64 B": (8, 2000, 4), "8 B, always new": (1, 2000, 2000), "4 KiB": (512, 200, 1),
+          "64 KiB": (8192, 20, 1), "1 MiB": (131072, 4, 1)}
 CROWDED = ["--oversubscribe", "--mca", "mpi_yield_when_idle", "1", "--mca", "pml", "ob1", "--mca", "btl", "self,vader"]
 BOUND = ["--bind-to", "core"]
 
@@ -47,8 +48,8 @@ class Bench:
 
 def print_calls(bench: Bench) -> None:
     rows = []
-    for title, (doubles, calls) in BLOCKS.items():
-        words = [*BOUND, *bench.tool("--check"), *bench.exchanges(doubles, calls, 100)]
+    for title, (doubles, calls, places) in BLOCKS.items():
+        words = [*BOUND, *bench.tool("--check"), *bench.exchanges(doubles, calls, 100, places)]
         jobs = [[float(word) for word in bench.launch(2, words).stdout.split()] for _ in range(bench.rounds)]
         ratios = [checked / bare for bare, checked in jobs]
         rows.append([title, *(f"{statistics.median(times):,.0f}" for times in zip(*jobs)),
@@ -76,7 +77,7 @@ def print_traffic(bench: Bench) -> None:
     calls = 3
     rows = []
     for ranks in (4, 16, 64, 160) if bench.mpi == "openmpi" else (4,):
-        words = [*CROWDED * (bench.mpi == "openmpi"), *bench.tool("--check"), *bench.exchanges(1, 1, calls)]
+        words = [*CROWDED * (bench.mpi == "openmpi"), *bench.tool("--check"), *bench.exchanges(1, 1, calls, 1)]
         log = bench.launch(ranks, words, A2ASCOPE_CHECK_TRAFFIC="1").stderr
         sent = re.findall(r"sent (\d+) packets through memory, (\d+) messages through MPI, (\d+) bytes", log)
         # MPI_Finalize is checked too.

@@ -1,6 +1,7 @@
 // Times MPI_Alltoallv through a preloaded tool and around it, in alternating chunks, so that both see the same machine.
 //
-// Usage: check_cost DOUBLES_PER_PAIR CALLS_PER_CHUNK CHUNKS. Rank 0 prints both mean times in nanoseconds.
+// Usage: check_cost DOUBLES_PER_PAIR CALLS_PER_CHUNK CHUNKS PLACES. Rank 0 prints both mean times in nanoseconds.
+// The receive buffer moves among PLACES addresses; with many, the checker recognises no call as one that it has seen.
 
 #include <dlfcn.h>
 #include <mpi.h>
@@ -11,13 +12,14 @@
 #include <vector>
 
 int main(int argc, char** argv) {
-    if (argc != 4) {
-        std::fputs("usage: check_cost DOUBLES_PER_PAIR CALLS_PER_CHUNK CHUNKS\n", stderr);
+    if (argc != 5) {
+        std::fputs("usage: check_cost DOUBLES_PER_PAIR CALLS_PER_CHUNK CHUNKS PLACES\n", stderr);
         return 2;
     }
     const int block = std::atoi(argv[1]);
     const int calls = std::atoi(argv[2]);
     const int chunks = std::atoi(argv[3]);
+    const int places = std::atoi(argv[4]);
     MPI_Init(&argc, &argv);
     int rank = 0;
     int size = 0;
@@ -28,15 +30,15 @@ int main(int argc, char** argv) {
     std::vector<int> offsets(counts.size());
     for (std::size_t peer = 1; peer < offsets.size(); ++peer) offsets[peer] = offsets[peer - 1] + block;
     const std::vector<double> outgoing(static_cast<std::size_t>(offsets.back() + block), 1.0);
-    std::vector<double> incoming(outgoing.size());
+    std::vector<double> incoming(outgoing.size() + static_cast<std::size_t>(places));
 
     void* library = dlopen(MPI_SONAME, RTLD_LAZY | RTLD_NOLOAD);
     const std::array ways{reinterpret_cast<decltype(&MPI_Alltoallv)>(dlsym(library, "PMPI_Alltoallv")), &MPI_Alltoallv};
     const auto time_chunk = [&](auto alltoallv) {
         const double start = MPI_Wtime();
         for (int call = 0; call < calls; ++call) {
-            alltoallv(outgoing.data(), counts.data(), offsets.data(), MPI_DOUBLE, incoming.data(), counts.data(),
-                      offsets.data(), MPI_DOUBLE, MPI_COMM_WORLD);
+            alltoallv(outgoing.data(), counts.data(), offsets.data(), MPI_DOUBLE, incoming.data() + call % places,
+                      counts.data(), offsets.data(), MPI_DOUBLE, MPI_COMM_WORLD);
         }
         return (MPI_Wtime() - start) * 1e9 / calls / chunks;
     };

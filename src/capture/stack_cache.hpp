@@ -8,6 +8,13 @@
 #include "model/bounded_map.hpp"
 #include "model/hash.hpp"
 
+// GCC cannot inline a function that is exempt from AddressSanitizer into one that is not.
+#if defined(__SANITIZE_ADDRESS__)
+#define A2ASCOPE_READS_STACK [[gnu::no_sanitize_address]]
+#else
+#define A2ASCOPE_READS_STACK [[gnu::no_sanitize_address, gnu::always_inline]]
+#endif
+
 namespace a2ascope {
 
 struct ScriptStack;
@@ -45,7 +52,7 @@ public:
     explicit StackCache(Identify identify) : identify_(std::move(identify)) {}
 
     /// `caller` must be on this thread's stack.
-    [[gnu::no_sanitize_address]] std::uint64_t identify(Caller caller) {
+    A2ASCOPE_READS_STACK std::uint64_t identify(Caller caller) {
         frame_pointer_ = caller.frame_pointer;
         std::uint64_t key =
             mix(caller.return_address + (reinterpret_cast<std::uintptr_t>(caller.script) << 16), caller.stack_pointer);

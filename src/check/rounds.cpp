@@ -48,8 +48,8 @@ auto Rounds::sender_for(const Round& round) {
     return [this, id = packet_id(round)](Rank to, const Record& record) { surroundings_.send(to, Packet{id, record}); };
 }
 
-void Rounds::start(Round& round) {
-    start_tally(round, weights_.record_of(round.call, round.channel->position));
+void Rounds::start(Round& round, const Record& own) {
+    start_tally(round, own);
     open_.put(round.id, &round);
     advance(round);
 }
@@ -57,7 +57,7 @@ void Rounds::start(Round& round) {
 void Rounds::start(std::unique_ptr<KeptRound> round) {
     Round& started = *round;
     kept_.emplace(started.id, std::move(round));
-    start(started);
+    start(started, weights_.record_of(started.call, started.channel->position));
 }
 
 void Rounds::start_tally(Round& round, const Record& own) {

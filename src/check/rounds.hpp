@@ -60,7 +60,7 @@ public:
     Rounds(Surroundings& surroundings, const Weights& weights) : surroundings_(surroundings), weights_(weights) {}
 
     /// `round` must stay until it is done.
-    void start(Round& round);
+    void start(Round& round, const Record& own);
     void start(std::unique_ptr<KeptRound> round);
     /// For a round that has failed, once it has a site.
     void resume(Round& round) { advance(round); }

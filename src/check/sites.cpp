@@ -1,5 +1,7 @@
 #include "check/sites.hpp"
 
+#include <algorithm>
+
 #include "capture/modules.hpp"
 #include "capture/python_stacks.hpp"
 #include "store/stack_codec.hpp"
@@ -30,6 +32,11 @@ const std::string& Sites::stack_of(Site site) {
         if (path.empty()) path = module.path();
         stack.push_back({path, module.build_id, address - module.bias, {}, {}});
     }
+    // What is beyond main says nothing, and the C library's debug information takes long to read.
+    const auto is_in_libc = [](const Frame& frame) { return frame.module.find("/libc.so") != std::string::npos; };
+    const auto outermost =
+        stack.end() - std::min<std::ptrdiff_t>(3, std::max<std::ptrdiff_t>(std::ssize(stack) - 1, 0));
+    stack.erase(std::find_if(outermost, stack.end(), is_in_libc), stack.end());
     if (script != nullptr) {
         for (const Frame* line : script->frames) stack.push_back(*line);
     }

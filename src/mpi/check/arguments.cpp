@@ -214,6 +214,7 @@ bool is_refused(FindingKind kind) {
 
 std::optional<Fault> read_arguments(const Arguments& arguments, CheckedCommunicator& comm, Objects& objects,
                                     Call& call) {
+    call.terms.function = static_cast<std::uint16_t>(arguments.operation.index());
     return ArgumentReader(arguments, comm, objects, call).read();
 }
 

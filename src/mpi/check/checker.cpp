@@ -107,10 +107,11 @@ CheckedCommunicator* Checker::find_for_collective(const Context& context, std::s
 
 CheckedCommunicator* Checker::prepare(const Context& context, MPI_Comm handle, const Arguments& arguments, Call& call) {
     call.name = name_of(arguments.operation);
-    call.terms.function = static_cast<std::uint16_t>(arguments.operation.index());
     CheckedCommunicator* comm = find_for_collective(context, call.name, handle);
     if (comm == nullptr) return nullptr;
-    if (const std::optional<Fault> fault = read_arguments(arguments, *comm, objects, call)) [[unlikely]] {
+    const std::optional<Fault> fault = read_arguments(arguments, *comm, objects, call);
+    comm->had_fault = fault.has_value();
+    if (fault) [[unlikely]] {
         report_fault(context, call.name, handle, comm, *fault);
         if (is_refused(fault->kind)) return nullptr;
     }
@@ -138,11 +139,28 @@ CheckedCommunicator* Checker::prepare(const Context& context, MPI_Comm handle, C
     report(std::move(problem));
 }
 
-void Checker::start(CheckedCommunicator& comm, Round& round) {
+void Checker::start(CheckedCommunicator& comm, Round& round, std::uint64_t hash) {
+    const Record own = weights_.record_of(round.call, comm.channel->position);
+    send_record(comm, round, own);
+    if (hash == 0 || comm.had_fault) return;
+    if (!comm.passed) comm.passed = std::make_unique<decltype(comm.passed)::element_type>();
+    (*comm.passed)[hash % comm.passed->size()] = {hash, own, round.call.name};
+}
+
+bool Checker::start_again(CheckedCommunicator& comm, std::uint64_t hash, Round& round) {
+    if (!comm.passed) return false;
+    const CheckedCommunicator::Passed& passed = (*comm.passed)[hash % comm.passed->size()];
+    if (passed.hash != hash) return false;
+    round.call.name = passed.name;
+    send_record(comm, round, passed.record);
+    return true;
+}
+
+void Checker::send_record(CheckedCommunicator& comm, Round& round, const Record& own) {
     round.id = comm.channel->next_round();
     round.channel = comm.channel.get();
     const std::lock_guard lock(lock_);
-    rounds_.start(round);
+    rounds_.start(round, own);
 }
 
 std::uint64_t Checker::start_kept(const std::shared_ptr<Channel>& channel, const Call& call, Site site,

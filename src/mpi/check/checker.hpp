@@ -60,8 +60,10 @@ public:
     CheckedCommunicator* prepare(const Context& context, MPI_Comm handle, Call& call);
 
     /// For a blocking call: `start` sends this rank's record, and `await` returns when all ranks' have added up.
-    void start(CheckedCommunicator& comm, Round& round);
-    void await(const Context& context, const CheckedCommunicator& comm, Round& round);
+    void start(CheckedCommunicator& comm, Round& round, std::uint64_t hash = 0);
+    /// In place of `prepare` and `start`, if a call with this hash has passed. `await` then needs its arguments.
+    bool start_again(CheckedCommunicator& comm, std::uint64_t hash, Round& round);
+    void await(const Context& context, CheckedCommunicator& comm, Round& round, const Arguments* unread);
     /// For any other call, which goes ahead at once. Returns the round's id.
     std::uint64_t start_kept(const std::shared_ptr<Channel>& channel, const Call& call, Site site,
                              std::uint64_t id = 0);
@@ -111,6 +113,7 @@ private:
                       const CheckedCommunicator* comm, const Fault& fault);
 
     CheckedCommunicator* find_for_collective(const Context& context, std::string_view function, MPI_Comm handle);
+    void send_record(CheckedCommunicator& comm, Round& round, const Record& own);
     void open_channel(MPI_Comm handle, CheckedCommunicator& comm);
     std::shared_ptr<Channel> make_channel(std::uint64_t key, std::string name, std::vector<Rank> ranks);
     Site site_of(Caller caller);

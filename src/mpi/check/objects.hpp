@@ -26,6 +26,16 @@ struct CheckedCommunicator : CommunicatorFacts {
     std::vector<Link> destinations;
     std::vector<Link> sources;
 
+    /// Blocking calls whose arguments were sound, by their hash. Most calls repeat, and need only be recognised.
+    struct Passed {
+        std::uint64_t hash = 0;
+        Record record;
+        std::string_view name;
+    };
+    static constexpr std::size_t most_passed = 64;
+    std::unique_ptr<std::array<Passed, most_passed>> passed;
+    bool had_fault = false;  ///< In the latest call.
+
     // Room for the types of a call that has one for each block.
     std::vector<const Datatype*> send_types;
     std::vector<const Datatype*> receive_types;
@@ -62,6 +72,10 @@ public:
     /// The handle may stand for another type from now on.
     void forget_datatype(MPI_Datatype handle);
 
+    /// Changes whenever a datatype or an operation is freed.
+    std::uint64_t epoch() const { return epoch_.load(std::memory_order_relaxed); }
+    void advance_epoch() { epoch_.fetch_add(1, std::memory_order_relaxed); }
+
     Communicators<CheckedCommunicator> communicators;
 
 private:
@@ -69,6 +83,7 @@ private:
 
     std::array<Handles, 4> handles_;
     HandleCache<MPI_Datatype, const Datatype*> recent_types_;
+    std::atomic<std::uint64_t> epoch_{0};
     std::mutex mutex_;
     std::unordered_map<MPI_Datatype, std::shared_ptr<const Datatype>> types_;
 };

@@ -43,7 +43,7 @@ void Checker::poll() {
     if (has_kept_rounds()) take_messages();
 }
 
-void Checker::await(const Context& context, const CheckedCommunicator& comm, Round& round) {
+void Checker::await(const Context& context, CheckedCommunicator& comm, Round& round, const Arguments* unread) {
     const auto is_done = [&] {
         std::unique_lock lock(lock_);
         if (round.stage == Round::Stage::done) return true;
@@ -51,7 +51,10 @@ void Checker::await(const Context& context, const CheckedCommunicator& comm, Rou
         if (round.stage == Round::Stage::failed) [[unlikely]] {
             lock.unlock();
             const Site site = site_of(context.caller);
+            Call call = round.call;
+            if (unread != nullptr) read_arguments(*unread, comm, objects, call);
             lock.lock();
+            round.call = call;
             round.site = site;
             rounds_.resume(round);
         }

@@ -35,7 +35,7 @@ public:
     template <Form form>
     int run(auto real, auto... arguments) {
         if constexpr (form == Form::blocking) {
-            if (comm != nullptr) context.checker->await(context, *comm, round);
+            if (comm != nullptr) context.checker->await(context, *comm, round, unread);
             return real(arguments...);
         } else {
             if (!context.is_own) return real(arguments...);
@@ -53,6 +53,7 @@ public:
     const Context& context;
     check::CheckedCommunicator* comm = nullptr;  ///< Null if the ranks do not compare this call.
     check::Round round;
+    const check::Arguments* unread = nullptr;  ///< If `round` has only the name of its call.
 
 private:
     void follow(Form form, const MPI_Request* request, check::Birth birth, const Purpose& purpose) const {
@@ -65,17 +66,31 @@ private:
 template <Collective collective, Form form>
 struct CollectiveCheck {
     struct Begun : OrderedCall {
-        Begun(const Context& its_context, auto... arguments) : OrderedCall(its_context) {
+        Begun(const Context& its_context, auto... arguments)
+            : OrderedCall(its_context),
+              handle(argument<sizeof...(arguments) - 1 - static_cast<std::size_t>(form)>(arguments...)),
+              known(context.is_own ? context.checker->objects.communicator(handle) : nullptr),
+              all{{collective, form},
+                  known != nullptr ? describe(Of<collective>{}, known->shape, arguments...) : Description{},
+                  operands_of<collective>(arguments...)} {
             if (!context.is_own) return;
-            MPI_Comm handle = argument<sizeof...(arguments) - 1 - static_cast<std::size_t>(form)>(arguments...);
-            const check::CheckedCommunicator* known = context.checker->objects.communicator(handle);
-            const check::Arguments all{
-                {collective, form},
-                known != nullptr ? describe(Of<collective>{}, known->shape, arguments...) : Description{},
-                operands_of<collective>(arguments...)};
-            comm = context.checker->prepare(context, handle, all, round.call);
-            if (form == Form::blocking && comm != nullptr) context.checker->start(*comm, round);
+            check::Checker& checker = *context.checker;
+            if (form != Form::blocking || known == nullptr) {
+                comm = checker.prepare(context, handle, all, round.call);
+                return;
+            }
+            const std::uint64_t hash = check::hash_of(all, checker.objects.epoch());
+            if (checker.start_again(*known, hash, round)) {
+                comm = known;
+                unread = &all;
+            } else if ((comm = checker.prepare(context, handle, all, round.call)) != nullptr) {
+                checker.start(*comm, round, hash);
+            }
         }
+
+        MPI_Comm handle;
+        check::CheckedCommunicator* known;
+        check::Arguments all;
     };
 
     static int run(Begun& begun, auto real, auto... arguments) { return begun.template run<form>(real, arguments...); }

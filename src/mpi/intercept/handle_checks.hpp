@@ -116,6 +116,7 @@ struct FreeCheck : HandleCheck {
         const auto handle = *variable;
         const std::uint64_t generation = handles(context, kind).generation(key_of(handle));
         if constexpr (kind == HandleKind::datatype) context.checker->objects.forget_datatype(handle);
+        if (kind == HandleKind::datatype || kind == HandleKind::operation) context.checker->objects.advance_epoch();
         const int error = real(variable);
         if (error == MPI_SUCCESS) handles(context, kind).release(key_of(handle), generation);
         return error;

@@ -11,7 +11,7 @@
 
 namespace a2ascope::check {
 
-/// A job's ranks in one process, with the checker's own code. Messages arrive in a random order.
+/// A job's ranks in one process, with the checker's own code.
 class SimulatedRanks {
 public:
     struct Process final : Surroundings {
@@ -43,9 +43,10 @@ public:
     };
     static constexpr std::uint64_t timeout_ns = 1'000'000'000;
 
-    /// Only a diagnosis needs each rank to list the others, which for all together takes P² of memory.
+    /// Only a diagnosis needs each rank to list the others, which for all together takes P² of memory. With it,
+    /// messages arrive in a random order; without, each takes one step.
     explicit SimulatedRanks(std::vector<std::uint32_t> node_of, bool can_diagnose = true)
-        : node_of_(std::move(node_of)), weights_(1, size()) {
+        : node_of_(std::move(node_of)), weights_(1, size()), is_shuffled_(can_diagnose) {
         std::vector<Rank> all(size());
         std::iota(all.begin(), all.end(), 0);
         const Overlay overlay(all, node_of_);
@@ -72,10 +73,9 @@ public:
 
     void deliver_all() {
         while (!in_transit_.empty()) {
-            const std::size_t chosen = random_() % in_transit_.size();
-            const auto [from, to, depth, content] = std::move(in_transit_[chosen]);
-            in_transit_[chosen] = in_transit_.back();
-            in_transit_.pop_back();
+            if (is_shuffled_) std::swap(in_transit_.front(), in_transit_[random_() % in_transit_.size()]);
+            const auto [from, to, depth, content] = std::move(in_transit_.front());
+            in_transit_.pop_front();
             Process& receiver = ranks[to];
             receiver.depth = std::max(receiver.depth, depth);
             if (const auto* packet = std::get_if<Packet>(&content)) {
@@ -103,7 +103,8 @@ private:
 
     std::vector<std::uint32_t> node_of_;
     Weights weights_;
-    std::vector<Message> in_transit_;
+    bool is_shuffled_;
+    std::deque<Message> in_transit_;
     std::mt19937 random_{1};
 };
 
