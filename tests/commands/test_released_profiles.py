@@ -1,4 +1,4 @@
-"""Profiles that earlier releases wrote open whole. All are of examples/patterns.c on two hosts of four ranks."""
+"""Profiles that earlier releases wrote open whole. Most are of examples/patterns.c on two hosts of four ranks."""
 
 import csv
 import json
@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-PROFILES = sorted((Path(__file__).parent / "profiles").glob("*.a2a"))
+FOLDER = Path(__file__).parent / "profiles"
+PROFILES = sorted(FOLDER.glob("*.a2a"))
 CALLS_BY_FUNCTION = {"transpose_grid": 48, "exchange_halos": 24, "migrate_particles": 8, "sum_residuals": 6,
                      "collect_snapshot": 3, "distribute_input": 1}
 
@@ -39,3 +40,19 @@ def test_it_opens_whole(a2ascope, path):
 def test_its_page_leaves_nothing_out(a2ascope, path):
     assert a2ascope("html", path, "-o", "page.html").stderr == ""
     assert Path("page.html").read_text().startswith("<!doctype html>")
+
+
+def test_findings_open_whole(a2ascope):
+    """Of tests/system/programs/check_wrong.c on two ranks, with the scenarios repeated-mismatch and leaks."""
+    path = FOLDER / "checked" / "version-1-findings.a2a"
+    report = json.loads(a2ascope("report", path, "--json").stdout)
+    assert report["complete"] and report["checked"]
+    mismatch, *leaks = report["findings"]
+    assert (mismatch["kind"], mismatch["severity"], mismatch["count"]) == ("type-mismatch", "error", 40)
+    assert sorted(side["ranks"] for side in mismatch["sides"]) == [[0], [1]]
+    assert [(leak["kind"], leak["severity"]) for leak in leaks] == [
+        (f"leaked-{what}", "warning") for what in ("communicator", "group", "datatype", "operation")]
+    text = a2ascope("report", path, "--stacks").stdout
+    for finding in report["findings"]:
+        for side in finding["sides"]:
+            assert side["place"] == "check_wrong.c:{line}".format(**side["stack"][0]) and side["place"] in text
