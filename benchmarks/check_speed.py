@@ -62,7 +62,7 @@ def print_gpaw(bench: Bench) -> None:
     if gpaw is None or bench.mpi != "openmpi":
         return
     application = ["/usr/bin/python3", gpaw, "python", str(Path(__file__).resolve().parents[1] / "examples/gpaw/si.py")]
-    tools = {"no tool": [], "`run --check`": bench.tool("--check")}
+    tools: dict[str, list[str]] = {"no tool": [], "`run --check`": bench.tool("--check")}
     seconds: dict[str, list[float]] = {name: [] for name in tools}
     for _ in range(bench.rounds):
         for name, prefix in tools.items():
@@ -83,8 +83,8 @@ def print_traffic(bench: Bench) -> None:
         # MPI_Finalize is checked too.
         messages = [(int(memory) + int(mpi)) / (calls + 1) for memory, mpi, _ in sent]
         sizes = [int(size) / (calls + 1) for _, _, size in sent]
-        rows.append([str(ranks), *(f"{pick(values):.4g}" for values in (messages, sizes)
-                                   for pick in (statistics.mean, max))])
+        figures = [statistics.mean(messages), max(messages), statistics.mean(sizes), max(sizes)]
+        rows.append([str(ranks), *(f"{figure:.4g}" for figure in figures)])
     print_table("Sent by a rank for each call", ["Ranks", "Messages, mean", "most", "Bytes, mean", "most"], rows)
 
 
