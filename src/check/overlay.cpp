@@ -29,7 +29,8 @@ Overlay::Overlay(std::span<const Rank> members, std::span<const std::uint32_t> n
 
 Overlay::Place Overlay::place_of(Rank rank) const {
     const auto node = [&](Rank member) { return node_of_[member]; };
-    const auto [first, end] = std::ranges::equal_range(by_node_, node(rank), {}, node);
+    const auto first = std::ranges::lower_bound(by_node_, node(rank), {}, node);
+    const auto end = std::ranges::upper_bound(by_node_, node(rank), {}, node);
     const auto index = static_cast<std::size_t>(std::lower_bound(first, end, rank) - first);
     Place place;
     join_heap({first, end}, index, leaders_.size() == 1 ? 2 : 1, place);

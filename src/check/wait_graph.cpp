@@ -74,7 +74,7 @@ void WaitGraph::add_answer(Need question, Wait wait) {
         fingerprint_ = mix_well(fingerprint_ + need.rank, need.round);
         need.rank == any_rank ? void(has_wildcard_ = true) : questions_.push_back(need);
     }
-    waits_.try_emplace(node, std::move(wait));
+    waits_.insert({node, std::move(wait)});
 }
 
 bool WaitGraph::has_match() const {
