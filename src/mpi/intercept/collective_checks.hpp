@@ -141,7 +141,7 @@ struct OrphanCheck {
     static int run(const Context& context, auto real, auto... arguments) {
         const std::tuple all(arguments...);
         return after_orphan(context, real(arguments...), std::get<comm_index>(all),
-                            [&] { return (hash_of_tag(std::get<tag_index>(all)) + ... + 0); });
+                            [&] { return (hash_of_tag(std::get<tag_index>(all)) + ... + 0U); });
     }
 };
 
