@@ -21,7 +21,7 @@ endif()
 a2ascope_folder(symbols a2ascope_store PkgConfig::dw)
 a2ascope_folder(launch a2ascope_store PkgConfig::dw fmt::fmt)
 a2ascope_folder(analysis a2ascope_model fmt::fmt)
-a2ascope_folder(present a2ascope_analysis)
+a2ascope_folder(present a2ascope_analysis a2ascope_schedule)
 a2ascope_folder(convert a2ascope_present a2ascope_journal Threads::Threads)
 
 # These bring libraries of their own.

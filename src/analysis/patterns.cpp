@@ -26,6 +26,9 @@ std::vector<Pattern> patterns_by_matrix(const Selection& selection) {
         pattern.bytes_per_call = selection.bytes_per_call(id);
         pattern.usage += selection.usage(id);
         pattern.operations.set(kind.operation.index());
+        const auto place = std::lower_bound(pattern.served_by.begin(), pattern.served_by.end(), kind.served_by);
+        const bool is_new = place == pattern.served_by.end() || *place != kind.served_by;
+        if (is_new && kind.served_by != ServedBy::not_asked) pattern.served_by.insert(place, kind.served_by);
     }
     return patterns;
 }

@@ -14,6 +14,7 @@ struct Pattern {
     std::uint64_t bytes_per_call = 0;
     Usage usage;  ///< Its `calls` are the weight.
     OperationSet operations;
+    std::vector<ServedBy> served_by = {};  ///< Rising. Empty unless the run had `--algorithm`.
 };
 
 /// Numbered by falling weight, then falling bytes, then rising lowest rank, then by content. The numbers depend only on

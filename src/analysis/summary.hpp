@@ -23,6 +23,7 @@ struct Summary {
     RunTime time = run_time(profile);
     ClockQuality clock = clock_quality(profile, host_map);
     std::vector<OperationUsage> operations = usage_by_operation(selection);
+    std::vector<AlgorithmUsage> algorithms = usage_by_algorithm(selection);
     std::vector<CallSite> sites = number_call_sites(selection, stacks);
     std::vector<Pattern> patterns = number_patterns(selection);
     Traffic traffic = host_traffic(profile, patterns, host_map);

@@ -5,6 +5,7 @@
 #include <iostream>
 #include <memory>
 
+#include "cli/algorithm_options.hpp"
 #include "cli/commands.hpp"
 #include "cli/mpi_job.hpp"
 #include "cli/open_profile.hpp"
@@ -19,6 +20,7 @@ namespace {
 
 struct BenchArguments {
     BenchOptions options;
+    AlgorithmOptions algorithm;
     std::string mpi;
     bool json = false;
     bool progress = false;
@@ -27,6 +29,7 @@ struct BenchArguments {
 BenchResult bench_with_progress(World& world, const BenchArguments& arguments) {
     BenchOptions options = arguments.options;
     options.open_profile = [](const std::string& path) { return open_profile(path); };
+    options.read_policy = [&] { return arguments.algorithm.policy(); };
     ProgressLine progress("Measuring", arguments.progress || reaches_terminal(STDERR_FILENO));
     options.engine.on_progress = [&](double share) { progress.show(share); };
     return run_bench(world, options);
@@ -104,6 +107,7 @@ void add_bench_command(CLI::App& app) {
     add_parsed_option(command, "--budget", options.engine.budget, parse_duration,
                       "Stop after S seconds and print what there is")
         ->type_name("S");
+    arguments->algorithm.add_to(command);
     command.add_flag("--json", arguments->json, "Print JSON");
     command.add_flag("--progress", arguments->progress, "Show progress even if rank 0 cannot see a terminal");
     command.add_option("--mpi", arguments->mpi, "openmpi or mpich (default: the launcher's)")->type_name("NAME");

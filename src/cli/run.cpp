@@ -1,6 +1,7 @@
 #include <memory>
 
 #include "check/suppressions.hpp"
+#include "cli/algorithm_options.hpp"
 #include "cli/commands.hpp"
 #include "launch/launch.hpp"
 #include "model/error.hpp"
@@ -18,6 +19,8 @@ struct RunArguments {
     bool check = false;
     double hang_timeout_s = 30;
     std::vector<std::string> suppress;
+    AlgorithmOptions algorithm;
+    bool no_record = false;
 };
 
 void run(const RunArguments& arguments, std::vector<std::string> command) {
@@ -33,6 +36,8 @@ void run(const RunArguments& arguments, std::vector<std::string> command) {
         options.suppressions = CLI::detail::join(arguments.suppress);
         check::Suppressions::parse(options.suppressions);  // Refuses a bad list before the application starts.
     }
+    if (const auto policy = arguments.algorithm.policy()) options.policy = policy->text();
+    options.record = !arguments.no_record;
     launch(options);
 }
 
@@ -66,6 +71,8 @@ void add_run_command(CLI::App& app, const std::vector<std::string>& application)
         ->type_name("WHAT")
         ->allow_extra_args(false)
         ->needs(check);
+    arguments->algorithm.add_to(*command);
+    command->add_flag("--no-record", arguments->no_record, "Write no profile; for --algorithm or --check alone");
     command->footer(
         "The application and its arguments follow the options.\n\n"
         "Example:\n  mpirun -np 4 a2ascope run -o si.a2a gpaw python si.py");

@@ -6,6 +6,7 @@
 #include "convert/call_table.hpp"
 #include "convert/csv_table.hpp"
 #include "convert/output_folder.hpp"
+#include "schedule/served_by.hpp"
 
 namespace a2ascope {
 namespace {
@@ -25,7 +26,7 @@ void write_calls(CsvTable& table, const Summary& summary, const CallTable& calls
         table.row(number++, kind.operation.name(), call.communicator, call.number,
                   known_if(label.pattern != 0, label.pattern), label.site, calls.ranks(call).size(),
                   known_if(!kind.lacks_counts(), summary.selection.bytes_per_call(call.kind)),
-                  known_if(has_timestamps, call.order));
+                  known_if(has_timestamps, call.order), name_of(kind.served_by));
     }
 }
 
@@ -117,7 +118,9 @@ void write_csv_tables(const std::filesystem::path& folder, const std::filesystem
             CsvTable table(out, header);
             write_rows(table, data...);
         };
-        output.add(name, write, std::string(header) + "\n");
+        // Earlier releases wrote no such column.
+        const std::string line = std::string(header) + "\n";
+        output.add(name, write, line.substr(0, line.find(",algorithm")));
     };
     // The small ones come first, in case a file is in the way.
     add("hosts.csv", "host,ranks,sent_on_node,sent_off_node,received_on_node,received_off_node", write_hosts, summary);
@@ -128,8 +131,8 @@ void write_csv_tables(const std::filesystem::path& folder, const std::filesystem
     add("point_to_point.csv", "sender,receiver,bytes,messages", write_point_to_point, profile);
     add("pairs.csv", "pattern,sender,receiver,bytes", write_pairs, profile,
         pattern == nullptr ? std::span(summary.patterns) : std::span(pattern, 1));
-    add("calls.csv", "call,operation,communicator,number,pattern,site,ranks,bytes,last_arrival_ns", write_calls,
-        summary, calls);
+    add("calls.csv", "call,operation,communicator,number,pattern,site,ranks,bytes,last_arrival_ns,algorithm",
+        write_calls, summary, calls);
     add("times.csv", "call,rank,arrival_ns,duration_ns,wait_ns", write_times, calls);
     output.commit();
 }

@@ -18,6 +18,7 @@ struct Signature {
     std::uint64_t receive_size = 0;
     Row send_row = {};  ///< Bytes by position, in the all-to-all family.
     Row receive_row = {};
+    ServedBy served_by = ServedBy::not_asked;  ///< Until the call has returned, only a guess.
 };
 
 inline constexpr std::size_t max_signature_head_bytes = 8 + 4 * max_varint_bytes + 4;
@@ -29,7 +30,8 @@ char* put_signature(char* out, const Signature& signature, PutSendRow&& put_send
     const bool has_rows = signature.operation.is_all_to_all();
     std::memcpy(out, &signature.stack_hash, sizeof signature.stack_hash);
     out += sizeof signature.stack_hash;
-    out = put_varint(out, signature.operation.index());
+    out = put_varint(out,
+                     signature.operation.index() | std::uint64_t{static_cast<std::uint32_t>(signature.served_by)} << 7);
     out = put_varint(out, Rank{signature.root + 1});
     out = put_varint(out, signature.send_size);
     out = put_varint(out, signature.receive_size);
@@ -46,7 +48,11 @@ inline Signature decode_signature(std::string_view bytes) {
     ByteReader in(bytes);
     Signature signature;
     signature.stack_hash = in.word();
-    signature.operation = Operation::from_index(in.index(Operation::count));
+    const std::uint64_t what = in.number();
+    static_assert(Operation::count <= 128);
+    if (what % 128 >= Operation::count) throw Error("a log names an unknown operation");
+    signature.operation = Operation::from_index(what % 128);
+    signature.served_by = ServedBy{narrow<std::uint32_t>(what >> 7)};
     signature.root = in.number_as<Rank>() - 1;
     signature.send_size = in.number();
     signature.receive_size = in.number();

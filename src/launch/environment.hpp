@@ -15,5 +15,7 @@ inline constexpr const char* operations = "A2ASCOPE_RUN_OPERATIONS";
 inline constexpr const char* all_ranks = "A2ASCOPE_RUN_ALL_RANKS";
 inline constexpr const char* hang_timeout_ns = "A2ASCOPE_RUN_HANG_TIMEOUT";  ///< 0 unless the checker is on.
 inline constexpr const char* suppressions = "A2ASCOPE_RUN_SUPPRESS";
+inline constexpr const char* policy = "A2ASCOPE_RUN_ALGORITHM";  ///< Empty, or an `exchange::Policy` as text.
+inline constexpr const char* record = "A2ASCOPE_RUN_RECORD";
 
 }  // namespace a2ascope::environment

@@ -85,6 +85,8 @@ std::string prepare_recording(const LaunchOptions& options, const ProgramFile& p
     set_variable(environment::all_ranks, options.all_ranks ? "1" : "0");
     set_variable(environment::hang_timeout_ns, std::to_string(options.hang_timeout_ns));
     set_variable(environment::suppressions, options.suppressions);
+    set_variable(environment::policy, options.policy);
+    set_variable(environment::record, options.record ? "1" : "0");
     if (is_first_rank()) {
         start_watcher(warning("nothing was recorded: " + application +
                               " ended without calling MPI_Init in a shared MPI library. It may not be an MPI program, "

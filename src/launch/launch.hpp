@@ -18,6 +18,8 @@ struct LaunchOptions {
     bool all_ranks = false;
     std::uint64_t hang_timeout_ns = 0;  ///< 0 unless the checker is on.
     std::string suppressions = {};
+    std::string policy = {};  ///< Empty, or an `exchange::Policy` as text.
+    bool record = true;
 };
 
 /// Turns this process into the application, with the recorder preloaded. An application that cannot be recorded runs

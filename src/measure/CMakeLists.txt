@@ -1,1 +1,1 @@
-a2ascope_folder(measure a2ascope_convert)
+a2ascope_folder(measure a2ascope_exchange a2ascope_convert)

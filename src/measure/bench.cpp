@@ -4,6 +4,7 @@
 
 #include <deque>
 #include <filesystem>
+#include <iterator>
 #include <sstream>
 
 #include "analysis/text.hpp"
@@ -12,6 +13,7 @@
 #include "measure/step_candidate.hpp"
 #include "measure/together.hpp"
 #include "present/quantities.hpp"
+#include "schedule/served_by.hpp"
 
 namespace a2ascope {
 namespace {
@@ -95,6 +97,30 @@ std::vector<RankPart> hand_out(World& world, const std::vector<Step>& steps) {
     return parts;
 }
 
+/// Rank 0's policy holds for all. Returns the algorithm's name.
+std::string adopt_policy(World& world, const BenchOptions& options) {
+    std::vector<std::string> texts;
+    on_first_rank(world, [&] {
+        const auto policy = options.read_policy ? options.read_policy() : std::nullopt;
+        texts.assign(world.size(), policy ? policy->text() : "");
+    });
+    const auto policy = exchange::Policy::from_text(world.scatter(texts));
+    if (!policy) return {};
+    world.serve_with(*policy);
+    return policy->algorithm.name();
+}
+
+/// On rank 0, which may take no part in the step.
+std::vector<std::string> gather_servers(World& world, const StepCandidate& candidate) {
+    std::string own;
+    for (const ServedBy server : candidate.servers()) own += name_of(server) + ' ';
+    for (const std::string& text : world.gather(own)) {
+        std::istringstream names(text);
+        if (!text.empty()) return {std::istream_iterator<std::string>(names), {}};
+    }
+    return {};
+}
+
 }  // namespace
 
 BenchResult run_bench(World& world, const BenchOptions& options) {
@@ -103,6 +129,7 @@ BenchResult run_bench(World& world, const BenchOptions& options) {
     result.rank_count = world.size();
     result.byte_factor = options.byte_factor;
     result.call_factor = options.replay.call_factor;
+    result.algorithm = adopt_policy(world, options);
     const HostMap hosts = gather_hosts(world);
     std::vector<Step> steps;
     on_first_rank(world, [&] { steps = plan_steps(hosts, options, result); });
@@ -122,6 +149,10 @@ BenchResult run_bench(World& world, const BenchOptions& options) {
     Measurements measurements = measure(world, trials, options.engine);
     for (std::size_t step = 0; step < steps.size(); ++step) {
         result.steps[step].times = distribution_of(std::move(measurements.times_ns[step]));
+    }
+    for (std::size_t step = 0; step < parts.size() && !result.algorithm.empty(); ++step) {
+        std::vector<std::string> servers = gather_servers(world, candidates[step]);
+        if (world.rank() == 0) result.steps[step].served_by = std::move(servers);
     }
     result.budget_was_spent = measurements.budget_was_spent;
     result.signal = measurements.signal;

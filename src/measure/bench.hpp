@@ -27,6 +27,7 @@ struct BenchOptions {
     std::optional<std::uint64_t> iterations;  ///< Of each pattern, or of the whole replay.
     double byte_factor = 1;
     EngineOptions engine;
+    std::function<std::optional<exchange::Policy>()> read_policy;  ///< Empty, or giving nothing, for the library.
 };
 
 struct StepResult {
@@ -34,10 +35,12 @@ struct StepResult {
     std::uint64_t planned_calls = 0;
     NodeTraffic traffic;  ///< Of one call.
     TimeDistribution times;
+    std::vector<std::string> served_by = {};  ///< Names of algorithms, or "library". Empty without a policy.
 };
 
 struct BenchResult {
     std::string library;
+    std::string algorithm;  ///< As asked for; empty if none was.
     std::uint32_t rank_count = 0;
     std::size_t host_count = 0;
     /// What traffic is counted by: the hosts if there are several, else any groups that stand for nodes.

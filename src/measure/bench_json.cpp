@@ -20,6 +20,7 @@ void write_step(JsonWriter& json, const StepResult& step) {
     json.member("name", step.name);
     json.member("calls", times.count);
     json.member("planned_calls", step.planned_calls);
+    json.key("served_by").values(step.served_by);
     for (const auto& [name, time_ns] : {std::pair{"total_ns", times.total_ns},
                                         {"mean_ns", times.mean_ns},
                                         {"min_ns", times.min_ns},
@@ -57,6 +58,7 @@ void write_json_bench(std::ostream& out, const BenchResult& result) {
         json.member("ranks", result.rank_count);
         json.member("hosts", result.host_count);
         json.member("mpi_library", result.library);
+        json.member_if(!result.algorithm.empty(), "algorithm", result.algorithm);
         json.member("complete", totals.calls == totals.planned_calls);
         json.member("byte_factor", result.byte_factor);
         json.member("nodes_are_hosts", result.nodes.hosts.size() == result.host_count);

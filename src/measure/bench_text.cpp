@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 
 #include "analysis/selection.hpp"
 #include "measure/bench_summary.hpp"
@@ -40,6 +41,20 @@ public:
 private:
     bool crosses_links() const { return result_.host_count > 1; }
 
+    void algorithm() {
+        std::map<std::string, std::uint64_t> patterns_of_server;
+        for (const StepResult& step : result_.steps) {
+            for (const std::string& server : step.served_by) ++patterns_of_server[server];
+        }
+        std::string text = result_.algorithm;
+        const char* separator = ": ";
+        for (const auto& [server, patterns] : patterns_of_server) {
+            text += fmt::format("{}{} served {}", std::exchange(separator, ", "),
+                                server == "library" ? "the library" : server, format_count(patterns, "pattern"));
+        }
+        page_.paragraph(text, "Algorithm ");
+    }
+
     void job() {
         page_.heading("a2ascope bench");
         page_.paragraph(fmt::format("{} on {}, {}", format_count(result_.rank_count, "rank"),
@@ -50,6 +65,7 @@ private:
                 fmt::format("bytes times {:.3g}, calls times {:.3g}", result_.byte_factor, result_.call_factor),
                 "Scaled    ");
         }
+        if (!result_.algorithm.empty()) algorithm();
         if (result_.coverage) coverage(*result_.coverage);
         page_.paragraph("every byte arrived as it was sent", "Checked   ");
         if (result_.rank_count == 1) {

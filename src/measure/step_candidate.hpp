@@ -39,6 +39,7 @@ public:
     void prepare() override;
     void run() override;
     void check() override;
+    std::set<ServedBy> servers() const { return transfer_ ? transfer_->servers() : std::set<ServedBy>{}; }
 
 private:
     void list_members();

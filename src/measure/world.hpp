@@ -2,12 +2,15 @@
 
 #include <cstdint>
 #include <memory>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "exchange/policy.hpp"
 #include "model/run_info.hpp"
+#include "model/served_by.hpp"
 
 // All that measuring needs of MPI. `mpi/measure` implements it once for each library, and the program loads one.
 
@@ -30,6 +33,8 @@ class Transfer {
 public:
     virtual ~Transfer() = default;
     virtual void run(const Blocks& sent, const Blocks& received) = 0;
+    /// Who has served its calls so far. Empty unless the world has a policy.
+    virtual std::set<ServedBy> servers() const { return {}; }
 };
 
 /// A communicator, on which each function is the one MPI call of its name. Peers are counted within it.
@@ -63,6 +68,8 @@ public:
 
     /// Whether `a2ascope run` and other profilers see this rank's calls. At first they do not.
     virtual void set_recording(bool recording) = 0;
+    /// Has a2ascope's own algorithms serve the transfers that are made later. Collective, and at most once.
+    virtual void serve_with(const exchange::Policy& policy) = 0;
     /// Ends every rank, for a failure that the others cannot be told of.
     virtual void abort() = 0;
 

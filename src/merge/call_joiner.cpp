@@ -102,6 +102,7 @@ void CallJoiner::define(Cursor& cursor) {
         .send_row = writer_.add_row(signature.send_row),
         .stack_number = static_cast<std::uint32_t>(stack - hashes.begin()) + 1,
         .root = signature.root,
+        .served_by = signature.served_by,
         .operation = signature.operation,
     };
 }
@@ -170,6 +171,7 @@ std::uint32_t CallJoiner::add_kind(Operation operation, bool unfinished) {
         if (side == nullptr) continue;
         balance += side->balance;
         kind.root = std::min(kind.root, side->root);
+        if (samples_[position].duration_ns != no_time) kind.served_by = side->served_by;
     }
     kind.stacks = add_row_of(&Side::stack_number);
     if (operation.is_all_to_all()) {

@@ -39,6 +39,7 @@ private:
         RowId send_row;
         std::uint32_t stack_number;
         Rank root;
+        ServedBy served_by;
         Operation operation;
     };
     struct Member {

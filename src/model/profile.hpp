@@ -9,6 +9,7 @@
 #include "model/operation.hpp"
 #include "model/row.hpp"
 #include "model/run_info.hpp"
+#include "model/served_by.hpp"
 #include "model/stack.hpp"
 
 namespace a2ascope {
@@ -50,6 +51,7 @@ struct CallKind {
     RowId send_type_sizes = empty_row;  ///< In the family; 1 where each peer has its own type.
     RowId receive_type_sizes = empty_row;
     RowId stacks = empty_row;  ///< Each rank's index in `Profile::stacks` plus 1, or 0 if it did not record the call.
+    ServedBy served_by = ServedBy::not_asked;
 
     /// Imported without counts, and so without a pattern.
     bool lacks_counts() const { return operation.is_all_to_all() && pattern == no_id; }

@@ -13,7 +13,7 @@ foreach(mpi IN LISTS A2ASCOPE_MPI_LIBRARIES)
 
     set(recorder a2ascope-${mpi}-recorder)
     add_library(${recorder} MODULE ${recorder_sources})
-    target_link_libraries(${recorder} PRIVATE mpi::${mpi} a2ascope_check a2ascope_merge Threads::Threads)
+    target_link_libraries(${recorder} PRIVATE a2ascope_exchange-${mpi} a2ascope_check a2ascope_merge Threads::Threads)
     # The application may bring an older C++ library of its own.
     target_link_options(${recorder} PRIVATE -static-libstdc++)
 

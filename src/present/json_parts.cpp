@@ -5,6 +5,7 @@
 #include "analysis/shape.hpp"
 #include "present/advice_text.hpp"
 #include "present/finding_text.hpp"
+#include "schedule/served_by.hpp"
 
 namespace a2ascope {
 
@@ -58,6 +59,18 @@ void write_pattern(JsonWriter& json, const Profile& profile, const Pattern& patt
         for (std::uint32_t index = 0; Operation::from_index(index).is_all_to_all(); ++index) {
             if (pattern.operations[index]) json.value(names[index]);
         }
+    });
+    if (pattern.served_by.empty()) return;
+    json.key("algorithms").array([&] {
+        for (const ServedBy server : pattern.served_by) json.value(name_of(server));
+    });
+}
+
+void write_algorithms(JsonWriter& json, const Summary& summary) {
+    json.key("algorithms").objects(summary.algorithms, [&](const AlgorithmUsage& served) {
+        json.member("operation", served.operation.name());
+        json.member("algorithm", name_of(served.served_by));
+        write_usage(json, served.usage);
     });
 }
 

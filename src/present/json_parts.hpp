@@ -13,6 +13,7 @@ void write_usage(JsonWriter& json, const Usage& usage);
 void write_pattern(JsonWriter& json, const Profile& profile, const Pattern& pattern);
 void write_place(JsonWriter& json, const Frame& frame);
 void write_stack(JsonWriter& json, const Stack& stack);
+void write_algorithms(JsonWriter& json, const Summary& summary);
 void write_hosts(JsonWriter& json, const Summary& summary);
 void write_findings(JsonWriter& json, const Summary& summary);
 void write_advice(JsonWriter& json, const Summary& summary);

@@ -51,6 +51,7 @@ void write_json_report(std::ostream& out, const Summary& summary, const ReportOp
             json.member("name", listed->operation.name());
             write_usage(json, listed->usage);
         });
+        write_algorithms(json, summary);
         json.member("pattern_count", summary.patterns.size());
         json.key("patterns").objects(listing.patterns, [&](const Pattern* pattern) {
             write_pattern(json, summary.profile, *pattern);

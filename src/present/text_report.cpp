@@ -11,6 +11,7 @@
 #include "present/quantities.hpp"
 #include "present/report.hpp"
 #include "present/run_text.hpp"
+#include "schedule/served_by.hpp"
 
 namespace a2ascope {
 namespace {
@@ -48,6 +49,7 @@ public:
             call_sites();
         }
         if (!summary_.patterns.empty()) patterns();
+        if (!summary_.algorithms.empty()) algorithms();
         traffic();
         if (!summary_.operations.empty()) waiting();
         findings();
@@ -231,6 +233,32 @@ private:
                      {"Message sizes", name},
                      {"Time/rank"},
                      share_column()},
+                    rows);
+    }
+
+    std::string patterns_served(const AlgorithmUsage& served) const {
+        std::vector<std::uint32_t> numbers;
+        for (const Pattern& pattern : summary_.patterns) {
+            if (served.patterns.contains(pattern.matrix)) numbers.push_back(pattern.number);
+        }
+        return format_rank_list(numbers, 3);
+    }
+
+    void algorithms() {
+        page_.heading("Algorithms that served the calls");
+        std::vector<TableRow> rows;
+        for (const AlgorithmUsage& served : summary_.algorithms) {
+            const Usage& usage = served.usage;
+            rows.push_back({{served.operation.name(), name_of(served.served_by), format_count(usage.calls),
+                             format_bytes(usage.bytes), time_cell(usage), share_cell(usage), patterns_served(served)}});
+        }
+        page_.table({{"Operation", label},
+                     {"Algorithm", label},
+                     {"Calls"},
+                     {"Bytes"},
+                     {"Time/rank"},
+                     share_column(),
+                     {"Patterns", name}},
                     rows);
     }
 

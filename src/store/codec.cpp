@@ -10,6 +10,7 @@ namespace {
 
 constexpr std::array kind_flags{&CallKind::partial, &CallKind::unfinished, &CallKind::lacks_durations,
                                 &CallKind::lacks_waits};
+constexpr unsigned has_server_flag = 1U << kind_flags.size();
 constexpr std::array kind_ids{
     &CallKind::group, &CallKind::root,     &CallKind::pattern,         &CallKind::expected,
     &CallKind::sent,  &CallKind::received, &CallKind::send_type_sizes, &CallKind::receive_type_sizes,
@@ -119,18 +120,20 @@ Group decode_group(ByteReader& in, std::uint32_t rank_count) {
 
 void encode(const CallKind& kind, const CallKind& previous, ByteWriter& out) {
     out.number(kind.operation.index());
-    unsigned flags = 0;
+    unsigned flags = kind.served_by != ServedBy::not_asked ? has_server_flag : 0;
     for (unsigned bit = 0; bit < kind_flags.size(); ++bit) flags |= kind.*kind_flags[bit] ? 1U << bit : 0;
     out.number(flags);
     for (const auto id : kind_ids) out.number(zigzag(static_cast<std::int32_t>(kind.*id - previous.*id)));
+    if ((flags & has_server_flag) != 0) out.number(static_cast<std::uint32_t>(kind.served_by));
 }
 
 CallKind decode_call_kind(ByteReader& in, const CallKind& previous) {
     CallKind kind;
     kind.operation = Operation::from_index(in.index(Operation::count));
-    const std::uint32_t flags = in.index(1U << kind_flags.size());
+    const std::uint32_t flags = in.index(2 * std::size_t{has_server_flag});
     for (unsigned bit = 0; bit < kind_flags.size(); ++bit) kind.*kind_flags[bit] = (flags >> bit & 1) != 0;
     for (const auto id : kind_ids) kind.*id = static_cast<std::uint32_t>(after_step(previous.*id, in.number()));
+    if ((flags & has_server_flag) != 0) kind.served_by = ServedBy{in.number_as<std::uint32_t>()};
     return kind;
 }
 

@@ -53,15 +53,17 @@ def logged_calls():
 
 
 def assert_recorded_as_logged(mpi, command, energy_pattern):
+    """With a2ascope's algorithms too, which makes the energies a test of those."""
     options = {"environment": ONE_THREAD, "time_limit_s": 240}
     witnessed = mpi.run(RANKS, ["env", f"LD_PRELOAD={mpi.build_library('logger.c')}", *command], **options).succeeded()
-    profile = mpi.record(RANKS, command, **options)
+    profile = mpi.record(RANKS, command, "--algorithm", "auto", **options)
 
     assert re.findall(energy_pattern, profile.job.stdout) == re.findall(energy_pattern, witnessed.stdout) != []
     expected = logged_calls()
     assert any(call.operation == "MPI_Alltoallv" for call in expected)
     assert sorted(call for call in profile.calls if call.operation in LOGGED) == sorted(expected)
     profile.assert_totals(expected + [call for call in profile.calls if call.operation not in LOGGED])
+    assert "shared" in {entry["algorithm"] for entry in profile.report["algorithms"]}
     assert profile.report["complete"] and not profile.findings
 
 

@@ -13,8 +13,8 @@ RANKS = range(3)
 FORTRAN_FLAGS = {"mpif.h": "-fallow-argument-mismatch", "mpi": "-DBINDING_MODULE", "mpi_f08": "-DBINDING_F08"}
 
 
-def record_the_same_calls(mpi, command, **options):
-    profile = mpi.record(len(RANKS), command, **options)
+def record_the_same_calls(mpi, command, *run_options, **options):
+    profile = mpi.record(len(RANKS), command, *run_options, **options)
     profile.assert_calls([
         exchange(RANKS, 1), exchange(RANKS, 2), exchange(RANKS, 1), exchange(RANKS, 3, "MPI_Ialltoallv"),
         all_to_all("MPI_Alltoall", RANKS, 2 * INT), collective("MPI_Allreduce", RANKS, len(RANKS) * 3 * INT),
@@ -31,6 +31,18 @@ def assert_sites_are_in(profile, source, function):
     assert all(function in site["function"] for site in exchanges), exchanges
 
 
+def require_fortran(mpi):
+    if run([mpi.tool("mpif90"), "--version"]).status != 0:
+        pytest.skip("there is no Fortran compiler")
+
+
+def require_mpi4py(mpi):
+    version = run([sys.executable, "-c", "import mpi4py; mpi4py.rc.initialize = False; from mpi4py import MPI; "
+                                         "print(MPI.get_vendor()[0])"])
+    if version.stdout.strip() != mpi.title:
+        pytest.skip(f"there is no mpi4py for {mpi.title}")
+
+
 def test_cpp(mpi):
     profile = record_the_same_calls(mpi, [mpi.build("bindings.cpp")])
     assert_sites_are_in(profile, "bindings.cpp", "solver::Grid::transpose")
@@ -38,17 +50,13 @@ def test_cpp(mpi):
 
 @pytest.mark.parametrize("binding", FORTRAN_FLAGS)
 def test_fortran(mpi, binding):
-    if run([mpi.tool("mpif90"), "--version"]).status != 0:
-        pytest.skip("there is no Fortran compiler")
+    require_fortran(mpi)
     profile = record_the_same_calls(mpi, [mpi.build("bindings.F90", FORTRAN_FLAGS[binding])])
     assert_sites_are_in(profile, "bindings.F90", "exchange")
 
 
 def test_mpi4py(mpi):
-    version = run([sys.executable, "-c", "import mpi4py; mpi4py.rc.initialize = False; from mpi4py import MPI; "
-                                         "print(MPI.get_vendor()[0])"])
-    if version.stdout.strip() != mpi.title:
-        pytest.skip(f"there is no mpi4py for {mpi.title}")
+    require_mpi4py(mpi)
     profile = record_the_same_calls(mpi, [sys.executable, settings.PROGRAMS / "bindings.py"],
                                     environment={"PYTHONPATH": str(settings.SYSTEM_TESTS)})
     assert len({place(site) for site in sites_of(profile, "MPI_Alltoallv")}) == 3

@@ -2,8 +2,8 @@
 
 #include <cstdint>
 
+#include "mpi/common/handle_cache.hpp"
 #include "mpi/mpi_api.hpp"
-#include "mpi/record/handle_cache.hpp"
 
 namespace a2ascope::exchange {
 

@@ -13,6 +13,7 @@
 #include "mpi/intercept/request_checks.hpp"
 #include "mpi/intercept/request_handlers.hpp"
 #include "mpi/intercept/send_handlers.hpp"
+#include "mpi/intercept/served_call.hpp"
 
 namespace a2ascope {
 namespace {
@@ -31,6 +32,12 @@ struct Interceptor {
     /// Null if the call can go straight to the library.
     template <Entry entry>
     static AnyFunction choose([[maybe_unused]] bool is_checking) {
+        if constexpr (requires { requires Handler::can_be_served; }) {
+            if (wants_serving()) {
+                return reinterpret_cast<AnyFunction>(is_checking ? &call_served<entry, true>
+                                                                 : &call_served<entry, false>);
+            }
+        }
         if constexpr (!std::is_same_v<Check, NoCheck>) {
             if (is_checking) return reinterpret_cast<AnyFunction>(&call_checked<entry>);
         }
@@ -43,6 +50,28 @@ private:
     template <Entry entry>
     static int call(Arguments... arguments) {
         return Handler::handle(reinterpret_cast<Function*>(next_functions[entry]), current_caller(), arguments...);
+    }
+
+    template <Entry entry, bool is_checking>
+    static int call_served(Arguments... arguments) {
+        const Caller caller = current_caller();
+        ServedCall call(caller);
+        const auto serve = [&](auto... passed) {
+            return call.run(reinterpret_cast<Function*>(next_functions[entry]), passed...);
+        };
+        const auto record = [&](auto real) {
+            Recording* recording = call.scope().recording();
+            return recording == nullptr
+                       ? real(arguments...)
+                       : Handler::record_served(*recording, real, call.served_by(), caller, arguments...);
+        };
+        if constexpr (is_checking) {
+            const Context context(entry, caller, call.scope().outermost());
+            typename Check::Begun begun(context, arguments...);
+            return record([&](auto... passed) { return Check::run(begun, serve, passed...); });
+        } else {
+            return record(serve);
+        }
     }
 
     template <Entry entry>

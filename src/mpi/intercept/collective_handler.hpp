@@ -23,6 +23,7 @@ namespace a2ascope {
 template <Collective collective, Form form>
 struct CollectiveHandler {
     static constexpr Operation operation{collective, form};
+    static constexpr bool can_be_served = form == Form::blocking && collective <= Collective::alltoallv;
 
     [[gnu::always_inline]] static int handle(auto real, Caller caller, auto... arguments) {
         const Scope scope(caller);
@@ -30,19 +31,26 @@ struct CollectiveHandler {
         if (recording == nullptr) [[unlikely]]
             return real(arguments...);
         if constexpr (form == Form::blocking) {
-            return record(*recording, real, caller, arguments...);
+            return record(*recording, real, nullptr, caller, arguments...);
         } else {
             return record_out_of_line(*recording, real, caller, arguments...);
         }
     }
 
+    /// `real` sets `served_by`.
+    [[gnu::noinline]] static int record_served(Recording& recording, auto real, const ServedBy& served_by,
+                                               Caller caller, auto... arguments) {
+        return record(recording, real, &served_by, caller, arguments...);
+    }
+
 private:
     /// One copy for the MPI_ and the PMPI_ name.
     [[gnu::noinline]] static int record_out_of_line(Recording& recording, auto real, Caller caller, auto... arguments) {
-        return record(recording, real, caller, arguments...);
+        return record(recording, real, nullptr, caller, arguments...);
     }
 
-    [[gnu::always_inline]] static int record(Recording& recording, auto real, Caller caller, auto... arguments) {
+    [[gnu::always_inline]] static int record(Recording& recording, auto real, [[maybe_unused]] auto served_by,
+                                             Caller caller, auto... arguments) {
         constexpr std::size_t last = sizeof...(arguments) - 1;
         Recorder& recorder = recording.recorder;
         Communicator* comm = recording.find(argument<last - static_cast<std::size_t>(form)>(arguments...));
@@ -62,7 +70,21 @@ private:
         // Not const: GCC keeps a const struct in memory.
         SizedCall call =
             size_call(operation, describe(Of<collective>{}, comm->shape, arguments...), *comm, recording.type_sizes);
-        if constexpr (form == Form::blocking) {
+        if constexpr (!std::is_null_pointer_v<decltype(served_by)>) {
+            // The call is logged before it runs, and so with a guess.
+            ServedBy& latest = comm->latest_servers[collective == Collective::alltoall ? 0 : 1];
+            call.served_by = latest;
+            JournalWriter::Entry entry = recorder.enter(*comm, call, caller);
+            const StreamKey stream = comm->stream.key;
+            const int error = real(arguments...);
+            // An error handler may have freed the communicator.
+            if (error == MPI_SUCCESS && *served_by != call.served_by) {
+                call.served_by = latest = *served_by;
+                entry = recorder.correct(*comm, entry, call, caller);
+            }
+            recorder.leave(stream, entry, error != MPI_SUCCESS && is_rejection(error));
+            return error;
+        } else if constexpr (form == Form::blocking) {
             const StreamKey stream = comm->stream.key;
             const JournalWriter::Entry entry = recorder.enter(*comm, call, caller);
             const int error = real(arguments...);

@@ -51,7 +51,7 @@ inline bool is_one_of_many(const Shape& shape, int root) {
     return !shape.is_inter || root >= 0;
 }
 
-A2ASCOPE_INLINE Description exchange(const void* send_buffer, Blocks send, Blocks receive) {
+A2ASCOPE_INLINE Description all_to_all(const void* send_buffer, Blocks send, Blocks receive) {
     if (send_buffer == MPI_IN_PLACE) send = receive;
     return {send, receive};
 }
@@ -76,12 +76,12 @@ A2ASCOPE_INLINE Description reversed(Description call) {
 
 A2ASCOPE_INLINE Description describe(Of<Collective::alltoall>, const Shape& shape, auto sb, auto sc, auto st, auto,
                                      auto rc, auto rt, auto...) {
-    return exchange(sb, blocks(shape.peers, sc, st), blocks(shape.peers, rc, rt));
+    return all_to_all(sb, blocks(shape.peers, sc, st), blocks(shape.peers, rc, rt));
 }
 
 A2ASCOPE_INLINE Description describe(Of<Collective::alltoallv>, const Shape& shape, auto sb, auto sc, auto, auto st,
                                      auto, auto rc, auto, auto rt, auto...) {
-    return exchange(sb, blocks(shape.peers, sc, st), blocks(shape.peers, rc, rt));
+    return all_to_all(sb, blocks(shape.peers, sc, st), blocks(shape.peers, rc, rt));
 }
 
 A2ASCOPE_INLINE Description describe(Of<Collective::neighbor_alltoall>, const Shape& shape, auto, auto sc, auto st,

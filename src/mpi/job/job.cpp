@@ -55,7 +55,8 @@ void print_warning(const std::string& message) {
     print("warning: " + message);
 }
 
-Job::Job(const JobSettings& settings, const World& world) : settings_(settings), world_group_(world.group) {
+Job::Job(const JobSettings& settings, const World& world)
+    : settings_(settings), world_group_(world.group), records_(settings.record) {
     int rank = 0;
     int size = 0;
     PMPI_Group_rank(world.group, &rank);
@@ -66,16 +67,36 @@ Job::Job(const JobSettings& settings, const World& world) : settings_(settings),
     // Without a launch id the ranks can find each other only through MPI, which takes all of them.
     if (settings.all_ranks || settings.launch_id.empty() || size == 1) form_team(world);
     const std::uint64_t launch = team_ ? team_->broadcast(unique_number()) : hash_bytes(settings.launch_id);
-    open_journal(std::to_string(launch), settings.named_by_default && world.is_later_program);
+    if (records_ || !team_) open_journal(std::to_string(launch), settings.named_by_default && world.is_later_program);
     if (!team_ && everyone_is_here()) form_team(world);
-    if (team_) {
+    if (team_ && records_) {
         clock_sync_.emplace(*team_, journal_ ? hash_bytes(journal_->file().path().string()) | 1 : 0);
         align_clock();
     }
     check::Checker* checker = make_checker(world);
-    if (journal_) start_recording(world);
+    start_serving();
+    if (team_ && !records_) {
+        close_journals(journal_ && journal_->first_on_node(), true);
+        folder_.reset();
+    }
+    if (journal_ && records_) start_recording(world);
     if (checker != nullptr) log_finding({});
     check::current_checker = checker;
+}
+
+void Job::start_serving() {
+    const std::uint64_t own = settings_.policy ? hash_bytes(settings_.policy->text()) : 0;
+    const bool is_unanimous = team_ && team_->sum(team_->broadcast(own) == own ? 1 : 0) == rank_count_;
+    if (!settings_.policy) return;
+    if (is_unanimous) {
+        current_serving = &serving_.emplace(team_->comm(), *settings_.policy);
+    } else if (is_first_to_say("unserved")) {
+        print_warning(
+            "the MPI library serves all calls: --algorithm takes every rank under a2ascope run, with the same "
+            "algorithm "
+            "and table" +
+            std::string(team_ ? "" : ". If the hosts share no folder that they can write to, pass --all-ranks"));
+    }
 }
 
 void Job::start_recording(const World& world) {
@@ -102,8 +123,8 @@ check::Checker* Job::make_checker(const World& world) {
         encode(share, out);
         log_finding(out.view());
     };
-    return new check::Checker(*team_, world.group, world.threaded, *settings_.check, folder_ ? &*folder_ : nullptr,
-                              {resolve, print_lines, save});
+    return new check::Checker(*team_, world.group, world.threaded, *settings_.check,
+                              folder_ && records_ ? &*folder_ : nullptr, {resolve, print_lines, save});
 }
 
 Job::~Job() {
@@ -114,6 +135,7 @@ void Job::form_team(const World& world) {
     MPI_Comm comm = MPI_COMM_NULL;
     world.make_communicator(&comm);
     team_.emplace(comm);
+    records_ = team_->sum(records_ ? 1 : 0) != 0;
 }
 
 void Job::open_journal(const std::string& launch_id, bool takes_others_name) try {
@@ -121,7 +143,7 @@ void Job::open_journal(const std::string& launch_id, bool takes_others_name) try
     const std::uint64_t started_unix_ns = settings_.first_anchor.wall_ns;
     if (takes_others_name) folder_ = await_folder(settings_.output.parent_path(), launch_id, started_unix_ns);
     if (!folder_) folder_ = JournalFolder::claim(settings_.output, launch_id, started_unix_ns);
-    if (rank_ == 0 && folder_->profile() != settings_.output) {
+    if (records_ && rank_ == 0 && folder_->profile() != settings_.output) {
         print(shown(settings_.output) + " exists or is in use, so this job's profile is " + shown(folder_->profile()));
     }
     journal_.emplace(folder_->node_file(node_name()), rank_, rank_count_, settings_.first_anchor, read_anchor);
@@ -133,12 +155,13 @@ void Job::open_journal(const std::string& launch_id, bool takes_others_name) try
     journal_->put_blob(BlobKind::identity, identity.view());
 } catch (const std::exception& failure) {
     journal_.reset();
-    warn(std::string("not recording: ") + failure.what());
+    if (records_) warn(std::string("not recording: ") + failure.what());
 }
 
 bool Job::everyone_is_here() {
     if (!journal_) return folder_ && folder_->propose(Turnout::some) == Turnout::everyone;
     if (take_roll(*folder_, *journal_) == Turnout::everyone) return true;
+    if (!records_) return false;
     warn(
         "not every rank runs under a2ascope with this output and can write to it, so waiting is unaligned across "
         "hosts. " +
@@ -156,21 +179,31 @@ void Job::align_clock() {
 
 void Job::finish() {
     if (check::Checker* checker = check::current_checker.exchange(nullptr)) checker->finish();
+    current_serving = nullptr;
+    serving_.reset();
     if (Recording* recording = current_recording.exchange(nullptr)) {
         recording->requests.finish();
         recording->recorder.finish();
     }
     if (!team_) {
-        if (rank_ == 0 && folder_ && folder_->count_ranks() == 0) folder_->remove();
+        const bool discards = !records_ && journal_;
+        if (discards) {
+            journal_.reset();
+            ::unlink(folder_->node_file(node_name()).c_str());
+        }
+        if ((rank_ == 0 || discards) && folder_ && folder_->count_ranks() == 0) folder_->remove();
         return;
     }
+    if (!records_) return;
     team_->barrier();
     align_clock();
-    const bool written = merge();
+    close_journals(folder_ && clock_sync_->leads(), merge());
+}
+
+void Job::close_journals(bool tidies, bool removes) {
     journal_.reset();
     team_->barrier();  // NFS cannot remove a file that is open.
-    const bool tidies = folder_ && clock_sync_->leads();
-    if (tidies && written) ::unlink(folder_->node_file(node_name()).c_str());
+    if (tidies && removes) ::unlink(folder_->node_file(node_name()).c_str());
     team_->barrier();
     if (tidies && folder_->count_ranks() == 0) folder_->remove();
 }

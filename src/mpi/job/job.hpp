@@ -12,6 +12,7 @@
 #include "mpi/check/checker.hpp"
 #include "mpi/common/team.hpp"
 #include "mpi/job/clock_sync.hpp"
+#include "mpi/job/serving.hpp"
 #include "mpi/job/settings.hpp"
 
 namespace a2ascope {
@@ -41,9 +42,13 @@ private:
     void align_clock();
     /// Collective. Null unless all ranks want one.
     check::Checker* make_checker(const World& world);
+    /// Collective. Does nothing unless all ranks have one policy.
+    void start_serving();
     void start_recording(const World& world);
     /// Whether the profile was written; the same on all ranks.
     bool merge();
+    /// Collective. One rank of each node `tidies`.
+    void close_journals(bool tidies, bool removes);
     std::unique_ptr<ItemSource> own_items(Scratch& scratch) const;
     void write_and_publish(ItemSource& items, Scratch& scratch) const;
     /// Only the job's first warning is printed, whichever rank has it.
@@ -59,6 +64,8 @@ private:
     std::optional<JournalWriter> journal_;
     std::optional<Team> team_;
     std::optional<ClockSync> clock_sync_;
+    std::optional<Serving> serving_;
+    bool records_;  ///< If any rank of the team does, all do. Otherwise a journal serves only for the roll call.
     mutable bool warned_ = false;
 };
 

@@ -49,6 +49,10 @@ bool wants_checking() noexcept {
     return lifetime->settings.check.has_value();
 }
 
+bool wants_serving() noexcept {
+    return lifetime->settings.policy.has_value();
+}
+
 void world_opened() noexcept {
     // MPI_Finalize first deletes MPI_COMM_SELF's attributes, the oldest last. Ending there, and not before, records
     // the collectives that libraries make from their own callbacks.

@@ -7,6 +7,7 @@ namespace a2ascope {
 /// Before MPI starts. Returns false if `a2ascope run` left no settings.
 bool prepare_for_mpi(const char* library_version) noexcept;
 bool wants_checking() noexcept;
+bool wants_serving() noexcept;
 
 void world_opened() noexcept;
 void session_opened() noexcept;

@@ -90,6 +90,8 @@ JobSettings take_job_settings(const char* library_version) {
     if (const std::uint64_t timeout_ns = std::stoull(take_variable(environment::hang_timeout_ns)); timeout_ns != 0) {
         settings.check = {timeout_ns, check::Suppressions::parse(suppressions), thread_count()};
     }
+    settings.policy = exchange::Policy::from_text(take_variable(environment::policy));
+    settings.record = take_variable(environment::record) == "1";
     take_variable(environment::recorder);
     take_variable(environment::preload);
 

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "exchange/policy.hpp"
 #include "journal/node_format.hpp"
 #include "model/run_info.hpp"
 #include "mpi/check/settings.hpp"
@@ -20,6 +21,8 @@ struct JobSettings {
     std::string launch_id;
     Anchor first_anchor;
     std::optional<check::Settings> check;
+    std::optional<exchange::Policy> policy;
+    bool record = true;
 };
 
 /// Reads what `a2ascope run` and the launcher put in the environment, and removes the former.

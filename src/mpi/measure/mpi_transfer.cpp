@@ -4,8 +4,9 @@
 
 namespace a2ascope {
 
-MpiTransfer::MpiTransfer(Method method, MPI_Comm comm, std::uint64_t unit_bytes)
-    : method_(method), comm_(comm), unit_bytes_(unit_bytes) {
+MpiTransfer::MpiTransfer(Method method, MPI_Comm comm, std::uint64_t unit_bytes, exchange::Server* server,
+                         Algorithm algorithm)
+    : method_(method), comm_(comm), unit_bytes_(unit_bytes), server_(server), algorithm_(algorithm) {
     if (unit_bytes == 1) return;
     MPI_Type_contiguous(narrow<int>(unit_bytes), MPI_BYTE, &unit_);
     MPI_Type_commit(&unit_);
@@ -13,6 +14,16 @@ MpiTransfer::MpiTransfer(Method method, MPI_Comm comm, std::uint64_t unit_bytes)
 
 MpiTransfer::~MpiTransfer() {
     if (unit_ != MPI_BYTE) MPI_Type_free(&unit_);
+}
+
+template <class Library, class... Arguments>
+void MpiTransfer::all_to_all(Library library, Arguments... arguments) {
+    if (server_ != nullptr) {
+        const exchange::Outcome outcome = server_->serve(algorithm_, {arguments...});
+        servers_.insert(outcome.served_by);
+        if (!outcome.is_declined()) return;
+    }
+    library(arguments...);
 }
 
 template <class Start>
@@ -27,11 +38,12 @@ void MpiTransfer::start_messages(const Blocks& blocks, Start start) {
 void MpiTransfer::run(const Blocks& sent, const Blocks& received) {
     switch (method_) {
         case Method::alltoallv:
-            MPI_Alltoallv(sent.data, sent.counts.data(), sent.offsets.data(), unit_, received.data,
-                          received.counts.data(), received.offsets.data(), unit_, comm_);
+            all_to_all(MPI_Alltoallv, sent.data, sent.counts.data(), sent.offsets.data(), unit_, received.data,
+                       received.counts.data(), received.offsets.data(), unit_, comm_);
             break;
         case Method::alltoall:
-            MPI_Alltoall(sent.data, sent.counts.front(), unit_, received.data, received.counts.front(), unit_, comm_);
+            all_to_all(MPI_Alltoall, sent.data, sent.counts.front(), unit_, received.data, received.counts.front(),
+                       unit_, comm_);
             break;
         case Method::messages:
             requests_.clear();

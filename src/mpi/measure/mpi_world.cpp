@@ -30,6 +30,7 @@ public:
     MpiWorld& operator=(const MpiWorld&) = delete;
     ~MpiWorld() override {
         for (auto& [members, comm] : communicators_) MPI_Comm_free(&comm);
+        server_.reset();
         MPI_Finalize();
     }
 
@@ -48,6 +49,10 @@ public:
     }
 
     void set_recording(bool recording) override { MPI_Pcontrol(recording ? 1 : 0); }
+    void serve_with(const exchange::Policy& policy) override {
+        server_.emplace(MPI_COMM_WORLD, exchange::Server::Settings{.table = policy.table, .eager = true});
+        algorithm_ = policy.algorithm;
+    }
     void abort() override { MPI_Abort(MPI_COMM_WORLD, 1); }
     void barrier() override { MPI_Barrier(MPI_COMM_WORLD); }
 
@@ -99,7 +104,8 @@ public:
 
     std::unique_ptr<Transfer> make_transfer(Method method, const std::vector<Rank>& members,
                                             std::uint64_t unit_bytes) override {
-        return std::make_unique<MpiTransfer>(method, communicator_of(members), unit_bytes);
+        return std::make_unique<MpiTransfer>(method, communicator_of(members), unit_bytes,
+                                             server_ ? &*server_ : nullptr, algorithm_);
     }
 
 private:
@@ -113,6 +119,8 @@ private:
     int rank_ = 0;
     int size_ = 0;
     std::map<std::vector<Rank>, MPI_Comm> communicators_;
+    std::optional<exchange::Server> server_;
+    Algorithm algorithm_;
 };
 
 }  // namespace

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <memory>
 
@@ -28,6 +29,7 @@ struct Communicator {
     /// For the blocks of calls that have a type for each peer. Untouched, and so without memory, until there is one.
     std::unique_ptr<MPI_Count[]> send_bytes;
     std::unique_ptr<MPI_Count[]> receive_bytes;
+    std::array<ServedBy, 2> latest_servers{};  ///< Of MPI_Alltoall and MPI_Alltoallv.
     SignatureSlots slots;
 };
 

@@ -20,6 +20,15 @@ void Recorder::define(std::uint8_t slot, const SizedCall& call, const Communicat
                       [&](char* out) { return encoder_.put(out, slot, call, comm, stack_hash); });
 }
 
+JournalWriter::Entry Recorder::correct(Communicator& comm, JournalWriter::Entry entry, SizedCall call,
+                                       Caller caller) noexcept {
+    write([&] {
+        journal_.leave(comm.stream.key, entry, log_word::rejected);
+        entry = journal_.enter(slot_for(comm, call, caller), entry.start_ticks);
+    });
+    return entry;
+}
+
 std::optional<JournalWriter::Pending> Recorder::start(Communicator& comm, const SizedCall& call,
                                                       Caller caller) noexcept {
     std::optional<JournalWriter::Pending> pending;

@@ -65,6 +65,9 @@ public:
         });
         return entry;
     }
+    /// Takes back the call that was entered, and enters `call` at the same moment.
+    JournalWriter::Entry correct(Communicator& comm, JournalWriter::Entry entry, SizedCall call,
+                                 Caller caller) noexcept;
     [[gnu::always_inline]] void leave(StreamKey stream, JournalWriter::Entry entry, bool rejected) noexcept {
         const std::uint64_t duration = rejected ? log_word::rejected : ticks_since(entry.start_ticks, read_ticks());
         write([&]() __attribute__((always_inline)) { journal_.leave(stream, entry, duration); });

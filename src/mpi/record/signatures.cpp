@@ -58,6 +58,7 @@ char* SignatureEncoder::put(char* out, std::uint8_t slot, const SizedCall& call,
     Signature signature{call.operation, call.root == MPI_ROOT ? own_rank_ : no_id, stack_hash,
                         has_rows ? call.send.type_size : total_bytes(call.send),
                         has_rows ? call.receive.type_size : total_bytes(call.receive)};
+    signature.served_by = call.served_by;
     const auto root = static_cast<std::size_t>(call.root);
     if (root < members.ranks_of_peers.size()) signature.root = members.ranks_of_peers[root];
 

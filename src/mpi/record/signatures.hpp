@@ -36,10 +36,12 @@ struct SizedCall {
     int root = MPI_PROC_NULL;
     SizedBlocks send;
     SizedBlocks receive;
+    ServedBy served_by = ServedBy::not_asked;
 
     /// Stands for the signature within its communicator. Equal hashes are taken for equal signatures.
     [[gnu::always_inline]] std::uint64_t hash() const {
-        return mix(send.hash() + (std::uint64_t{static_cast<unsigned>(root)} << 8 | operation.index()), receive.hash());
+        return mix(send.hash() + (std::uint64_t{static_cast<unsigned>(root)} << 8 | operation.index()),
+                   receive.hash() + static_cast<std::uint32_t>(served_by));
     }
 };
 

@@ -28,6 +28,7 @@ class MpiLibrary:
     name = None
     title = None
     environment = {}
+    yielding = {}  # Added to the environment, it makes ranks that wait give their core away.
 
     def __init__(self, compiler, scratch):
         self.compiler = compiler
@@ -129,8 +130,12 @@ class Mpich(MpiLibrary):
     # With its default algorithm, MPICH 4.0 fails when a persistent scatter is started again.
     environment = {"MPIR_CVAR_ISCATTER_INTRA_ALGORITHM": "tsp_tree"}
 
+    @property
+    def yielding(self):
+        return {"LD_PRELOAD": self.build_library("ucx_over_tcp.c", "-Wl,--as-needed")}
+
     def cluster_environment(self):
-        return {**self.environment, "LD_PRELOAD": self.build_library("ucx_over_tcp.c", "-Wl,--as-needed")}
+        return {**self.environment, **self.yielding}
 
 
 # Makes Open MPI use loopback sockets in place of files in shared memory, which cannot join two jobs either.

@@ -72,10 +72,10 @@ TEST_F(Export, MatrixMarketHasSendersAsRowsFromOne) {
 TEST_F(Export, TablesHoldTheFinishedCallsInOrderOfLastArrival) {
     write_tables("csv");
     EXPECT_EQ(read("csv/calls.csv"),
-              "call,operation,communicator,number,pattern,site,ranks,bytes,last_arrival_ns\n"
-              "0,\"MPI_Alltoallv\",1,0,1,2,2,13,100\n"
-              "1,\"MPI_Bcast\",0,0,,1,3,8,200\n"
-              "2,\"MPI_Alltoallv\",1,1,1,2,2,13,300\n");
+              "call,operation,communicator,number,pattern,site,ranks,bytes,last_arrival_ns,algorithm\n"
+              "0,\"MPI_Alltoallv\",1,0,1,2,2,13,100,\n"
+              "1,\"MPI_Bcast\",0,0,,1,3,8,200,\n"
+              "2,\"MPI_Alltoallv\",1,1,1,2,2,13,300,\n");
     EXPECT_EQ(read("csv/times.csv"),
               "call,rank,arrival_ns,duration_ns,wait_ns\n"
               "0,0,70,40,30\n0,2,100,10,0\n1,0,150,4,4\n1,1,,,\n1,2,200,,\n2,0,270,40,30\n2,2,300,10,0\n");
