@@ -193,8 +193,13 @@ Profile uniform(std::uint32_t size) {
 Profile changing_halo(std::uint32_t size) {
     Job job(size, true);
     const Grid grid = grid_of(size, 2);
+    const auto changed_halo = [&](std::uint32_t rank) {
+        Cells cells = halo(grid, rank, 1000);
+        for (Cell& cell : cells) cell.value += job.below(800);
+        return cells;
+    };
     for (std::uint32_t call = 0; call < 4'000'000 / size; ++call) {
-        job.add([&](std::uint32_t rank) { return halo(grid, rank, 1000 + 100 * job.below(8)); }, 1);
+        job.add(changed_halo, 1);
     }
     return std::move(job.profile);
 }

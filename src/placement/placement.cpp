@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "placement/launch/nodes.hpp"
 #include "placement/search/judge.hpp"
 #include "placement/search/node_search.hpp"
 #include "placement/search/reduce.hpp"
@@ -14,11 +15,12 @@ namespace a2ascope {
 namespace search {
 namespace {
 
-/// A few ranks have few layouts, though each takes longer to score the more kinds of calls there are.
+/// A few ranks have few layouts, though each takes longer to score the more kinds of calls there are. Many ranks
+/// do not fit the cache, so that every step is slower.
 double default_steps(const Profile& profile) {
     const double ranks = profile.run.rank_count;
     const auto kinds = static_cast<double>(std::clamp<std::size_t>(profile.kinds.size(), 1, 64));
-    return std::min(4e3 * ranks * ranks * ranks * kinds, 2e8 + 8e5 * ranks);
+    return std::min({4e3 * ranks * ranks * ranks * kinds, 2e8 + 8e5 * ranks, 2e9 + 3e5 * ranks, 1e10});
 }
 
 void check_fits(const Profile& profile, const std::vector<Node>& nodes, const Layout& layout) {
@@ -29,6 +31,34 @@ void check_fits(const Profile& profile, const std::vector<Node>& nodes, const La
     }
 }
 
+/// The nodes that the search considers: those in use, and as many of the largest others as there are ranks.
+struct Shortlist {
+    Shortlist(const std::vector<Node>& all, const Layout& layout) {
+        const auto rank_count = static_cast<std::uint32_t>(layout.node_of_rank.size());
+        std::vector<std::uint32_t> ranks_on(all.size());
+        for (const std::uint32_t node : layout.node_of_rank) ++ranks_on[node];
+        std::vector<std::uint32_t> unused;
+        for (std::uint32_t node = 0; node < all.size(); ++node) {
+            if (ranks_on[node] > slots_of(all[node])) throw Error("the layout overfills " + all[node].name);
+            if (slots_of(all[node]) > 0) (ranks_on[node] > 0 ? nodes : unused).push_back(node);
+        }
+        std::ranges::stable_sort(unused, std::greater{}, [&](std::uint32_t node) { return slots_of(all[node]); });
+        unused.resize(std::min<std::size_t>(unused.size(), rank_count));
+        nodes.insert(nodes.end(), unused.begin(), unused.end());
+
+        std::vector<std::uint32_t> index_of(all.size());
+        for (const std::uint32_t node : nodes) {
+            index_of[node] = static_cast<std::uint32_t>(capacities.size());
+            capacities.push_back(std::min(slots_of(all[node]), rank_count));
+        }
+        for (const std::uint32_t node : layout.node_of_rank) start.push_back(index_of[node]);
+    }
+
+    std::vector<std::uint32_t> nodes;       ///< Indices among all nodes.
+    std::vector<std::uint32_t> capacities;  ///< By index in `nodes`.
+    Assignment start;                       ///< Indices in `nodes`.
+};
+
 class Placer {
 public:
     Placer(const Profile& profile, const TrafficChoice& choice, const std::vector<Node>& nodes, const Layout& start,
@@ -37,32 +67,25 @@ public:
           traffic_(profile, choice),
           nodes_(nodes),
           start_(start),
-          objective_(options.objective) {
-        for (const Node& node : nodes) capacities_.push_back(std::min(slot_count(node), profile.run.rank_count));
-        const std::vector<std::vector<Rank>> ranks = units_by_node(start.node_of_rank, nodes.size());
-        for (std::size_t node = 0; node < nodes.size(); ++node) {
-            if (ranks[node].size() > capacities_[node]) throw Error("the layout overfills " + nodes[node].name);
-        }
-    }
+          objective_(options.objective),
+          shortlist_(nodes, start) {}
 
     Layout place() {
-        const bool nodes_matter =
-            std::ranges::count_if(capacities_, [](std::uint32_t slots) { return slots > 0; }) > 1 &&
-            std::ranges::max(capacities_) > 1;
+        const bool nodes_matter = shortlist_.nodes.size() > 1 && std::ranges::max(shortlist_.capacities) > 1;
         const bool sockets_matter =
             std::ranges::any_of(nodes_, [](const Node& node) { return node.socket_slots.size() > 1; });
         if (traffic_.exchanges().empty() || (!nodes_matter && !sockets_matter)) return start_;
 
         const auto before_scoring = effort_.elapsed();
         const Scores at_start = score(traffic_, nodes_, {&start_, 1});
+        // The results are scored too, several at once.
         effort_.reserve((effort_.elapsed() - before_scoring) * (sockets_matter ? 5 : 3));
         if (effort_.spent() >= 1) return start_;
-        Reduction reduction(traffic_, at_start.rank_volumes, nodes_.size());
+        Reduction reduction(traffic_, at_start.rank_volumes, shortlist_.nodes.size());
 
         constexpr double socket_portion = 0.08;
-        Layout layout = start_;
-        if (nodes_matter)
-            layout = choose_nodes(reduction, at_start.costs.front(), sockets_matter ? 1 - socket_portion : 1);
+        const double nodes_end = sockets_matter ? 1 - socket_portion : 1;
+        Layout layout = nodes_matter ? choose_nodes(reduction, at_start.costs.front(), nodes_end) : start_;
         if (!sockets_matter) return layout;
 
         const double end = std::min(1.0, effort_.spent() + socket_portion);
@@ -77,8 +100,9 @@ private:
         const Goal goal = objective_ == Objective::balance ? Goal{&Measures::total, &Measures::bottleneck} : Goal{};
         std::vector<Layout> layouts;
         const auto search_until = [&](double until) {
-            for (const Assignment& found :
-                 search_nodes(reduction.workload(), capacities_, start_.node_of_rank, goal, effort_, until)) {
+            for (Assignment& found :
+                 search_nodes(reduction.workload(), shortlist_.capacities, shortlist_.start, goal, effort_, until)) {
+                for (std::uint32_t& node : found) node = shortlist_.nodes[node];
                 layouts.push_back(take_slots(nodes_, start_, found));
             }
         };
@@ -101,7 +125,7 @@ private:
     const std::vector<Node>& nodes_;
     const Layout& start_;
     Objective objective_;
-    std::vector<std::uint32_t> capacities_;
+    Shortlist shortlist_;
 };
 
 }  // namespace

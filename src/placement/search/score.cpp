@@ -187,10 +187,6 @@ Scores score(const Traffic& traffic, const std::vector<Node>& nodes, std::span<c
     return scores;
 }
 
-std::uint32_t slot_count(const Node& node) {
-    return std::reduce(node.socket_slots.begin(), node.socket_slots.end());
-}
-
 std::uint32_t socket_of_slot(const Node& node, std::uint32_t slot) {
     std::uint32_t socket = 0;
     while (socket + 1 < node.socket_slots.size() && slot >= node.socket_slots[socket]) {

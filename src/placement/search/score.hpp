@@ -16,7 +16,6 @@ struct Scores {
 /// Exact, and in one reading of the traffic however many the layouts are.
 Scores score(const Traffic& traffic, const std::vector<Node>& nodes, std::span<const Layout> layouts);
 
-std::uint32_t slot_count(const Node& node);
 std::uint32_t socket_of_slot(const Node& node, std::uint32_t slot);
 
 }  // namespace a2ascope::search

@@ -14,6 +14,8 @@ constexpr std::uint64_t move_work = 30;
 constexpr std::uint64_t share_work = 12;
 constexpr std::uint64_t step_work = 30;
 constexpr std::uint64_t table_work = 20;
+constexpr std::uint64_t uncached_table_work = 80;
+constexpr std::size_t cached_links = 1U << 17;
 
 /// The smooth peak is the 16-norm of all loads, each way on its own. It stays in range up to 10^18 bytes.
 double norm_power(double value) {
@@ -62,11 +64,12 @@ State::State(const Workload& workload, std::span<const std::uint32_t> capacities
         step_of_part_.push_back(workload.parts[part].step);
         factor_row_.push_back(workload.parts[part].factored.empty() ? no_id : factor_rows++);
         const bool has_table = link_counts[part] >= links_worth_a_table * workload.unit_count() &&
-                               (std::size_t{link_rows} + workload.unit_count()) * node_count_ <= link_table_cells;
-        first_link_row_.push_back(has_table ? std::exchange(link_rows, link_rows + workload.unit_count()) : no_id);
+                               (std::size_t{link_rows} + node_count_) * workload.unit_count() <= link_table_cells;
+        first_link_row_.push_back(has_table ? std::exchange(link_rows, link_rows + node_count_) : no_id);
     }
     factor_sums_.resize(std::size_t{factor_rows} * node_count_);
-    link_sums_.resize(std::size_t{link_rows} * node_count_);
+    link_sums_.resize(std::size_t{link_rows} * workload.unit_count());
+    table_work_ = workload.links.size() > cached_links ? uncached_table_work : table_work;
 }
 
 void State::assign(const Assignment& assignment) {
@@ -80,8 +83,8 @@ void State::assign(const Assignment& assignment) {
         enter(unit, node_of_[unit]);
         for (const Share& share : workload_.shares[unit]) {
             if (first_link_row_[share.part] == no_id) continue;
-            double* sums = &link_sums_[(std::size_t{first_link_row_[share.part]} + unit) * node_count_];
-            for (const Link& link : workload_.links_of(share)) sums[node_of_[link.unit]] += link.bytes;
+            double* sums = link_sums(share.part, node_of_[unit]);
+            for (const Link& link : workload_.links_of(share)) sums[link.unit] += link.bytes;
             work_ += share.link_count;
         }
     }
@@ -137,12 +140,14 @@ bool State::fits(const Move& move) const {
                                                          std::uint32_t to, Unit other, const Share* other_share) {
     Ties ties;
     work_ += share_work;
-    if (const std::uint32_t first_row = first_link_row_[share.part]; first_row != no_id) {
-        const double* sums = &link_sums_[(std::size_t{first_row} + unit) * node_count_];
-        ties = {sums[from], sums[to]};
-        if (other_share != nullptr && ties.joined != 0)
-            ties.joined -= bytes_linked_to(workload_.links_of(share), other);
-        work_ += table_work;
+    if (first_link_row_[share.part] != no_id) {
+        ties = {link_sums(share.part, from)[unit], link_sums(share.part, to)[unit]};
+        if (other_share != nullptr && ties.joined != 0) {
+            // A link is the same from both ends, and those of the unit that was drawn in turn are in the cache.
+            ties.joined -= unit == tried_.unit ? bytes_linked_to(workload_.links_of(share), other)
+                                               : bytes_linked_to(workload_.links_of(*other_share), unit);
+        }
+        work_ += table_work_;
     } else {
         for (const Link& link : workload_.links_of(share)) {
             const std::uint32_t node = node_of_[link.unit];
@@ -255,13 +260,13 @@ void State::move_unit(Unit unit, std::uint32_t to) {
     enter(unit, to);
     for (const Share& share : workload_.shares[unit]) {
         if (first_link_row_[share.part] == no_id) continue;
+        double* left = link_sums(share.part, from);
+        double* joined = link_sums(share.part, to);
         for (const Link& link : workload_.links_of(share)) {
-            double* sums = &link_sums_[(std::size_t{first_link_row_[share.part]} + link.unit) * node_count_];
-            sums[from] -= link.bytes;
-            sums[to] += link.bytes;
+            left[link.unit] -= link.bytes;
+            joined[link.unit] += link.bytes;
         }
-        constexpr std::size_t cached_cells = 1U << 17;
-        work_ += std::uint64_t{share.link_count} * (link_sums_.size() > cached_cells ? 8 : 2);
+        work_ += share.link_count * table_work_ / 16;
     }
 }
 

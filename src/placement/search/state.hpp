@@ -85,6 +85,10 @@ private:
     };
 
     TwoWay* loads_of(std::uint32_t step) { return &loads_[std::size_t{step} * node_count_]; }
+    /// For each unit, its bytes with those on `node`, in a part that has a table of them.
+    double* link_sums(std::uint32_t part, std::uint32_t node) {
+        return &link_sums_[(std::size_t{first_link_row_[part]} + node) * node_of_.size()];
+    }
     Ties ties_of(Unit unit, const Share& share, std::uint32_t from, std::uint32_t to, Unit other,
                  const Share* other_share);
     void try_step(Change& change, Peak& peak);
@@ -110,7 +114,8 @@ private:
     std::vector<std::uint32_t> factor_row_;      // By part, or `no_id`.
     std::vector<TwoWay> factor_sums_;            // By row, then node.
     std::vector<std::uint32_t> first_link_row_;  // By part, or `no_id` if its links are read for every move.
-    std::vector<double> link_sums_;              // By row, which is one for each unit, then node.
+    std::vector<double> link_sums_;              // By row, which is one for each node, then unit.
+    std::uint64_t table_work_ = 0;
     Measures measures_;
 
     Move tried_;

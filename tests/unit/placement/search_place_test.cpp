@@ -168,9 +168,9 @@ TEST(PlaceRanks, MovesOnlyTheRanksThatMatter) {
 }
 
 TEST(PlaceRanks, UsesALargerNodeThatIsEmpty) {
-    const std::vector<Node> nodes = nodes_of({3, 3, 0, 6});
+    const std::vector<Node> nodes = nodes_of({3, 3, 0, 1, 1, 1, 2, 2, 2, 2, 6, 1});
     const Layout result = place(profile_of(6, {{.bytes = filled(6, 1)}}), nodes, block_layout(nodes, 6));
-    EXPECT_EQ(result.node_of_rank, Numbers(6, 3));
+    EXPECT_EQ(result.node_of_rank, Numbers(6, 10));
 }
 
 TEST(PlaceRanks, KeepsHeavyPartnersOnOneSocket) {
