@@ -28,7 +28,7 @@ def test_rigged_crossovers_are_found_whatever_the_environment_forces(openmpi):
     Path("site.rules").write_text("2  3 1 1 1 0 3 0 0  7 1 1 1 0 6 0 0\n")
     forced = {"OMPI_MCA_coll_tuned_use_dynamic_rules": "1", "OMPI_MCA_coll_tuned_alltoall_algorithm": "1",
               "OMPI_MCA_coll_tuned_dynamic_rules_filename": "site.rules"}
-    result = openmpi.run(2, ["env", "RIGGED=1", f"LD_PRELOAD={spy_of(openmpi)}", *tune("--budget", 4)],
+    result = openmpi.run(2, ["env", "RIGGED=1", f"LD_PRELOAD={spy_of(openmpi)}", *tune("--budget", 8)],
                          environment=forced).succeeded()
     assert "Gain over the default, measured again" in result.stdout and "set aside" in result.stdout
     tuning = written()
