@@ -7,6 +7,7 @@
 
 #include "analysis/text.hpp"
 #include "cli/commands.hpp"
+#include "cli/survey_option.hpp"
 #include "cli/terminal.hpp"
 #include "guide/explanation.hpp"
 #include "measure/amounts.hpp"
@@ -113,6 +114,8 @@ void add_explain_command(CLI::App& app) {
     const auto add_to_model = [&](const char* name, const char* type, auto& value, auto parse, const char* help) {
         add_option(name, value, parse, help)->type_name(type)->group("Cost model");
     };
+    // Options are applied in the order in which they are added, so those below overrule it.
+    add_survey_option(command, machine)->group("Cost model");
     add_to_model("--bytes", "B", question.block_bytes, parse_bytes, "Of each block (default: 1KiB)");
     add_to_model("--ranks-per-node", "N", arguments->ranks_per_node, ranks_from(1),
                  "Default: 1, or 32 for auto and shared");

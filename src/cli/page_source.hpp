@@ -19,10 +19,11 @@ inline const CLI::Option& add_optional_profile(CLI::App& command, ProfileOptions
 
 /// An open profile and the page's views of it.
 struct PageSource {
-    explicit PageSource(const ProfileOptions& options)
+    PageSource(const ProfileOptions& options, const Machine& machine)
         : operations(options.operations()),
           file(open_profile(options.path)),
-          views(summary, blocks_of(file), std::filesystem::weakly_canonical(options.path).filename().string()) {}
+          views(summary, blocks_of(file), std::filesystem::weakly_canonical(options.path).filename().string(),
+                machine) {}
 
     OperationSet operations;
     ProfileFile file;

@@ -6,6 +6,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/page_source.hpp"
+#include "cli/survey_option.hpp"
 #include "view/server.hpp"
 
 namespace a2ascope {
@@ -13,6 +14,7 @@ namespace {
 
 struct ViewArguments {
     ProfileOptions profile;
+    Machine machine;
     std::uint16_t port = 0;
 };
 
@@ -33,13 +35,14 @@ void add_view_command(CLI::App& app) {
     command.add_option("--port", arguments->port, "The port on loopback (default: a free one)")
         ->type_name("N")
         ->check(CLI::Range(0, 65535).description(""));
+    add_survey_option(command, arguments->machine);
     command.footer("Example:\n  a2ascope view app.a2a");
     command.callback([arguments, &profile] {
         if (profile.empty()) {
-            GuideViews guide(nullptr);
+            GuideViews guide(nullptr, arguments->machine);
             return serve_page([&](const Query& query) { return guide.answer(query); }, arguments->port, announce);
         }
-        PageSource source(arguments->profile);
+        PageSource source(arguments->profile, arguments->machine);
         serve_page([&](const Query& query) { return source.views.answer(query); }, arguments->port, announce);
     });
 }

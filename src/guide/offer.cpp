@@ -1,5 +1,7 @@
 #include "guide/offer.hpp"
 
+#include <algorithm>
+#include <cmath>
 #include <numeric>
 
 #include "guide/cost_views.hpp"
@@ -33,8 +35,18 @@ Offer Offer::offline() {
             .ranks_per_node = {1, 32}};
 }
 
+void Offer::start_from(const Machine& machine) {
+    const auto include = [](Values& values, double value) {
+        const auto whole = static_cast<std::uint32_t>(std::clamp(std::round(value), 1.0, 999e6));
+        const auto place = std::ranges::lower_bound(values, whole);
+        if (place == values.end() || *place != whole) values.insert(place, whole);
+    };
+    usual = machine;
+    include(latencies_ns, machine.latency_ns);
+    include(bandwidths_mb, machine.link_bytes_per_s / 1e6);
+}
+
 void Offer::write(JsonWriter& json) const {
-    const Machine usual;
     const auto setting = [&](std::string_view name, const Values& values, double usual_value) {
         json.key(name).object([&] {
             json.member("usual", usual_value);

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "present/json_writer.hpp"
+#include "schedule/cost_model.hpp"
 
 namespace a2ascope {
 
@@ -20,10 +21,14 @@ struct Offer {
     Values ranks_per_node;
     std::uint64_t patterns = 0;
     std::uint64_t forecasts = 0;  ///< For so many of the patterns.
+    Machine usual = {};
 
     static Offer served();
     /// Few enough that a file can hold every combination.
     static Offer offline();
+
+    /// Has the controls start at its speeds.
+    void start_from(const Machine& machine);
 
     /// The view `offer`.
     void write(JsonWriter& json) const;

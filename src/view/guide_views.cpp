@@ -30,10 +30,12 @@ Lesson lesson_in(const Query& query) {
     return {Schedule(algorithm, number_within(query, "ranks", 2, max_animated_ranks)), sizes_in(query)};
 }
 
-Machine machine_in(const Query& query) {
+Machine machine_in(const Query& query, const Machine& usual) {
     return {.latency_ns = 1.0 * query.number("latency_ns"),
+            .node_latency_ns = usual.node_latency_ns,
             .overhead_ns = 1.0 * query.number("overhead_ns"),
-            .link_bytes_per_s = 1e6 * number_within(query, "bandwidth_mb", 1, UINT32_MAX)};
+            .link_bytes_per_s = 1e6 * number_within(query, "bandwidth_mb", 1, UINT32_MAX),
+            .copy_bytes_per_s = usual.copy_bytes_per_s};
 }
 
 /// Each of `queries` with each of `values`.
@@ -67,6 +69,7 @@ bool GuideViews::has(const Query& query) {
 
 Offer GuideViews::offer(bool is_offline) const {
     Offer offer = is_offline ? Offer::offline() : Offer::served();
+    offer.start_from(machine_);
     if (summary_ == nullptr) return offer;
     offer.forecasts = offer.patterns = summary_->patterns.size();
     if (!is_offline) return offer;
@@ -87,12 +90,14 @@ void GuideViews::write(JsonWriter& json, const Query& query) {
     if (view == "costs") {
         const std::pair key{number_within(query, "per_node", 1, max_modelled_ranks), sizes_in(query)};
         const std::scoped_lock lock(curves_mutex_);
-        return curves_.get(key, [&] { return CostCurves(key.first, key.second); }).write(json, machine_in(query));
+        return curves_.get(key, [&] { return CostCurves(key.first, key.second); })
+            .write(json, machine_in(query, machine_));
     }
     if (view != "forecast" || summary_ == nullptr) throw Error("there is no such view");
     const Pattern& pattern = find_pattern(summary_->patterns, query.number("id"));
     const std::scoped_lock lock(forecasts_mutex_);
-    forecasts_.get(pattern.number, [&] { return PatternForecast(*summary_, pattern); }).write(json, machine_in(query));
+    forecasts_.get(pattern.number, [&] { return PatternForecast(*summary_, pattern); })
+        .write(json, machine_in(query, machine_));
 }
 
 std::string GuideViews::answer(const Query& query) {

@@ -13,7 +13,7 @@ namespace a2ascope {
 class GuideViews {
 public:
     /// `summary` is null without a profile, and must outlive it otherwise.
-    explicit GuideViews(const Summary* summary) : summary_(summary) {}
+    explicit GuideViews(const Summary* summary, const Machine& machine = {}) : summary_(summary), machine_(machine) {}
 
     static bool has(const Query& query);
     void write(JsonWriter& json, const Query& query);
@@ -28,6 +28,7 @@ private:
     Offer offer(bool is_offline) const;
 
     const Summary* summary_;
+    Machine machine_;
     Recent<std::pair<std::uint32_t, Sizes>, CostCurves> curves_{4};
     Recent<std::uint32_t, PatternForecast> forecasts_{20};
     std::mutex curves_mutex_;

@@ -60,8 +60,8 @@ OfflinePage offline_page(Views& views, std::uint64_t max_bytes) {
     return page;
 }
 
-OfflinePage offline_guide(std::uint64_t max_bytes) {
-    GuideViews views(nullptr);
+OfflinePage offline_guide(const Machine& machine, std::uint64_t max_bytes) {
+    GuideViews views(nullptr, machine);
     Archive archive;
     archive.add("run", views.answer({"run"}));
     for (const Query& query : views.offline_queries()) {

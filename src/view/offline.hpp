@@ -17,6 +17,6 @@ struct OfflinePage {
 OfflinePage offline_page(Views& views, std::uint64_t max_bytes);
 
 /// The page with the Algorithms tab alone. Throws `Error` if it exceeds `max_bytes`.
-OfflinePage offline_guide(std::uint64_t max_bytes);
+OfflinePage offline_guide(const Machine& machine, std::uint64_t max_bytes);
 
 }  // namespace a2ascope

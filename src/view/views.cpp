@@ -8,8 +8,8 @@
 
 namespace a2ascope {
 
-Views::Views(const Summary& summary, BlockSource blocks, std::string name)
-    : summary_(summary), blocks_(std::move(blocks)), name_(std::move(name)) {}
+Views::Views(const Summary& summary, BlockSource blocks, std::string name, const Machine& machine)
+    : summary_(summary), blocks_(std::move(blocks)), name_(std::move(name)), guide_(&summary, machine) {}
 
 CallViews& Views::calls() {
     return calls_ ? *calls_ : calls_.emplace(summary_, filters_, blocks_);

@@ -17,7 +17,7 @@ namespace a2ascope {
 class Views {
 public:
     /// `name` is what the page calls the profile.
-    Views(const Summary& summary, BlockSource blocks, std::string name);
+    Views(const Summary& summary, BlockSource blocks, std::string name, const Machine& machine = {});
 
     /// JSON. Throws `Error` if there is no such view. Any thread may call it, and slow topics hold up no others.
     std::string answer(const Query& query);
@@ -41,7 +41,7 @@ private:
     FilterIndex filters_{summary_};
     PatternViews patterns_{summary_, filters_};
     MapViews maps_{summary_, filters_};
-    GuideViews guide_{&summary_};
+    GuideViews guide_;
     std::optional<CallViews> calls_;
     std::optional<PlacementViews> placement_;
     std::mutex placement_mutex_;

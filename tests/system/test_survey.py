@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 import signal
 from pathlib import Path
 
@@ -103,6 +104,10 @@ def test_a_slowed_link_and_a_shared_uplink_are_named(openmpi, start_cluster):
     plan = json.loads(place.succeeded().stdout)
     assert plan["before"]["predicted_ns"] == pytest.approx(1e9 * 2e6 / (25e6 / 8), rel=0.12)
     assert plan["after"]["predicted_ns"] == 0
+    explain = run([settings.A2ASCOPE, "explain", "--algorithm", "bruck", "--ranks", 4, "--latency", "7us",
+                   "--survey", "out"]).succeeded()
+    rate = re.search(r"7.00 us of latency, (\S+) GB/s", " ".join(explain.stdout.split()))[1]
+    assert float(rate) == pytest.approx(0.025 / 8, rel=0.1)
 
 
 def test_an_even_network_raises_no_alarm(openmpi, start_cluster):
