@@ -27,7 +27,13 @@ struct PlaceArguments {
     bool no_point_to_point = false;
     bool json = false;
 
-    bool writes_to_standard_output() const { return output == "-" || output == "/dev/stdout"; }
+    bool writes_to_standard_output() const {
+        if (output == "-" || output == "/dev/stdout" || output == "/dev/fd/1" || output == "/proc/self/fd/1")
+            return true;
+        std::error_code missing;
+        return output && std::filesystem::is_regular_file(*output, missing) &&
+               std::filesystem::equivalent(*output, "/dev/stdout", missing);
+    }
 };
 
 std::string variable_or_nothing(const char* name) {
@@ -69,7 +75,10 @@ Launch write_launch_file(const PlaceArguments& arguments, const PlacementPlan& p
     const std::filesystem::path mpirun = std::filesystem::canonical(find_program("mpirun").value_or(""), missing);
     const Launcher launcher = choose_launcher(arguments.launcher, run.mpi_library, variable_or_nothing, mpirun);
     const std::string& path = arguments.output.value();
-    Launch launch = prepare_launch(plan, run, launcher, arguments.writes_to_standard_output() ? "FILE" : path);
+    // Such a name would mean another file to the launcher.
+    const bool is_descriptor = arguments.writes_to_standard_output() || path == "/dev/stderr" ||
+                               path.starts_with("/dev/fd/") || path.starts_with("/proc/self/fd/");
+    Launch launch = prepare_launch(plan, run, launcher, is_descriptor ? "FILE" : path);
     Output out(path, arguments.profile.path);
     out.text(launch.contents);
     out.commit();

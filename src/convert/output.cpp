@@ -1,6 +1,7 @@
 #include "convert/output.hpp"
 
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -27,6 +28,31 @@ bool is_within(const fs::path& path, const fs::path& folder) {
     return std::mismatch(folder.begin(), folder.end(), path.begin(), path.end()).first == folder.end();
 }
 
+/// The descriptor that `path` names, as /dev/stderr and /dev/fd/3 do, or the standard stream whose file it is.
+std::optional<int> descriptor_at(const fs::path& path) {
+    constexpr int most_links = 40;
+    std::error_code error;
+    fs::path step = fs::absolute(path);
+    for (int links = 0; links < most_links && !error; ++links) {
+        const std::string name = step.filename().string();
+        int descriptor = -1;
+        if (real_path(step.parent_path()) == real_path("/proc/self/fd") &&
+            std::from_chars(name.data(), name.data() + name.size(), descriptor).ptr == name.data() + name.size()) {
+            return descriptor;
+        }
+        step = step.parent_path() / fs::read_symlink(step, error);
+    }
+    struct stat target = {};
+    if (::stat(path.c_str(), &target) != 0 || !S_ISREG(target.st_mode)) return std::nullopt;
+    for (const int descriptor : {STDOUT_FILENO, STDERR_FILENO}) {
+        struct stat stream = {};
+        if (::fstat(descriptor, &stream) == 0 && stream.st_dev == target.st_dev && stream.st_ino == target.st_ino) {
+            return descriptor;
+        }
+    }
+    return std::nullopt;
+}
+
 }  // namespace
 
 void refuse_to_replace(const fs::path& path, const fs::path& source) {
@@ -46,13 +72,22 @@ void refuse_to_replace(const fs::path& path, const fs::path& source) {
 }
 
 Output::Output(const fs::path& path, const fs::path& source) : path_(path) {
-    // Following /dev/stdout would replace the file that the shell is appending to.
     if (path == "-" || path == "/dev/stdout") {
         path_ = "standard output";
         stream_ = stdout;
         return;
     }
     refuse_to_replace(path, source);
+
+    // Opening it by name would replace the file that the shell is appending to.
+    if (const std::optional<int> descriptor = descriptor_at(path)) {
+        const int copy = ::fcntl(*descriptor, F_DUPFD_CLOEXEC, 0);
+        stream_ = copy < 0 ? nullptr : ::fdopen(copy, "w");
+        if (stream_ != nullptr) return;
+        if (copy < 0) throw_file_error("write", path);
+        ::close(copy);
+        throw Error("cannot write " + path.string() + ": it is open only for reading");
+    }
 
     std::error_code missing;
     const fs::file_status status = fs::status(path, missing);

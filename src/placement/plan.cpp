@@ -17,6 +17,7 @@ Binding wanted_binding(const std::optional<Binding>& recorded, Allocation::Sourc
     if (choice.cores_per_rank) binding = {BindTo::core, *choice.cores_per_rank, binding.threads_per_core};
     if (choice.sockets) binding = {binding.level, binding.cores_per_rank, binding.threads_per_core};
     binding.level = choice.level.value_or(binding.level);
+    binding.is_known = choice.level || (recorded && recorded->is_known);
     return binding;
 }
 
@@ -49,20 +50,43 @@ Baseline baseline_of(const HostMap& map, const std::vector<Node>& nodes,
     return Baseline::recorded;
 }
 
+std::optional<double> gain_between(std::uint64_t before, std::uint64_t after) {
+    if (before == after) return 1.0;
+    if (after == 0) return std::nullopt;
+    return ratio(before, after);
+}
+
+double saved_share(std::uint64_t before, std::uint64_t after) {
+    return after < before ? 1 - ratio(after, before) : 0;
+}
+
+/// Of the all-to-all calls' bytes through the busiest nodes: by the lesser score, unless the user chose one.
+double saved_all_to_all_share(const PlacementPlan& plan, const Profile& profile, const OperationSet& all_to_all) {
+    const double in_turn = saved_share(plan.before.cost.all_to_all_bytes, plan.after.cost.all_to_all_bytes);
+    if (!plan.has_two_scores()) return in_turn;
+    const auto side_by_side_bytes = [&](const JudgedLayout& judged) {
+        if (judged.cost.all_to_all_bytes == judged.cost.bottleneck_bytes) return judged.cost.side_by_side_bytes;
+        return cost_of(profile, {all_to_all, false}, plan.nodes, judged.layout).side_by_side_bytes;
+    };
+    const double side_by_side = saved_share(side_by_side_bytes(plan.before), side_by_side_bytes(plan.after));
+    return plan.objective == Objective::side_by_side ? side_by_side : std::min(in_turn, side_by_side);
+}
+
 /// From the blocking all-to-all calls alone: other calls may overlap computation, or take their time in latency.
 std::optional<PredictedSaving> predict_saving(const PlacementPlan& plan, const Selection& selection) {
-    const std::uint64_t before = plan.before.cost.all_to_all_bytes;
-    const std::uint64_t after = plan.after.cost.all_to_all_bytes;
+    OperationSet all_to_all;
     std::uint64_t summed_ns = 0;
     for (const KindId kind : selection.kinds()) {
         const Operation operation = selection.profile().kinds[kind].operation;
-        if (operation.is_all_to_all() && operation.form == Form::blocking) {
-            summed_ns += transfer_ns(selection.usage(kind));
-        }
+        if (!operation.is_all_to_all()) continue;
+        all_to_all.set(operation.index());
+        if (operation.form == Form::blocking) summed_ns += transfer_ns(selection.usage(kind));
     }
-    if (plan.baseline == Baseline::block || after >= before || summed_ns == 0) return std::nullopt;
+    if (plan.baseline == Baseline::block || summed_ns == 0) return std::nullopt;
+    const double share = saved_all_to_all_share(plan, selection.profile(), all_to_all);
+    if (share <= 0) return std::nullopt;
 
-    const auto saved_ns = static_cast<std::uint64_t>(static_cast<double>(summed_ns) * (1 - ratio(after, before)));
+    const auto saved_ns = static_cast<std::uint64_t>(static_cast<double>(summed_ns) * share);
     const RunTime time = run_time(selection.profile());
     PredictedSaving saving{time.per_rank_ns(saved_ns)};
     if (time.has_elapsed) saving.share_of_run = std::min(1.0, time.share(saved_ns));
@@ -72,9 +96,17 @@ std::optional<PredictedSaving> predict_saving(const PlacementPlan& plan, const S
 }  // namespace
 
 std::optional<double> PlacementPlan::gain() const {
-    if (before.cost.bottleneck_bytes == after.cost.bottleneck_bytes) return 1.0;
-    if (after.cost.bottleneck_bytes == 0) return std::nullopt;
-    return ratio(before.cost.bottleneck_bytes, after.cost.bottleneck_bytes);
+    if (objective == Objective::side_by_side) return side_by_side_gain();
+    return gain_between(before.cost.bottleneck_bytes, after.cost.bottleneck_bytes);
+}
+
+std::optional<double> PlacementPlan::side_by_side_gain() const {
+    return gain_between(before.cost.side_by_side_bytes, after.cost.side_by_side_bytes);
+}
+
+bool PlacementPlan::has_two_scores() const {
+    return before.cost.side_by_side_bytes != before.cost.bottleneck_bytes ||
+           after.cost.side_by_side_bytes != after.cost.bottleneck_bytes;
 }
 
 bool PlacementPlan::moves_ranks() const {
@@ -98,8 +130,9 @@ PlacementPlan plan_placement(const Profile& profile, const std::optional<Allocat
 
     PlacementPlan plan;
     plan.source = hosts.source;
+    plan.objective = options.search.objective;
     plan.binding = wanted_binding(recorded, hosts.source, options.binding);
-    plan.nodes = usable_nodes(profile, map, hosts, plan.binding);
+    plan.nodes = usable_nodes(profile, map, hosts, plan.binding, options.binding);
     const std::vector<std::uint32_t> node_of_host = stand_ins(map, plan.nodes).value_or(std::vector<std::uint32_t>{});
     add_sockets(plan, profile, map, node_of_host, options.binding.sockets);
     plan.baseline = baseline_of(map, plan.nodes, node_of_host);
@@ -116,11 +149,14 @@ PlacementPlan plan_placement(const Profile& profile, const std::optional<Allocat
     if (recorded && plan.binding.level == BindTo::core && plan.binding.cores_per_rank == 1 && !options.binding.level &&
         !options.binding.cores_per_rank && plan.most_ranks_on_node() > fullest_host(map).ranks.size()) {
         plan.binding.level = options.binding.sockets.value_or(1) > 1 ? BindTo::socket : BindTo::none;
+        plan.binding.is_known = false;
     }
     plan.caveats = describe_plan_caveats(plan, profile, map, options);
     if (options.link_bytes_per_s) {
         for (JudgedLayout* layout : {&plan.before, &plan.after}) {
-            const double time_ns = 1e9 * static_cast<double>(layout->cost.bottleneck_bytes) / *options.link_bytes_per_s;
+            const std::uint64_t bytes = plan.objective == Objective::side_by_side ? layout->cost.side_by_side_bytes
+                                                                                  : layout->cost.bottleneck_bytes;
+            const double time_ns = 1e9 * static_cast<double>(bytes) / *options.link_bytes_per_s;
             layout->predicted_ns = static_cast<std::uint64_t>(std::min(time_ns, 1e19));
         }
     }

@@ -29,11 +29,11 @@ enum class Baseline : std::uint8_t {
 struct JudgedLayout {
     Layout layout;
     LayoutCost cost;
-    /// What its `bottleneck_bytes` take, if the speed of a link is known.
+    /// What the bytes that `PlacementPlan::gain` compares take, if the speed of a link is known.
     std::optional<std::uint64_t> predicted_ns = {};
 };
 
-/// What would be saved if all-to-all transfer took time in proportion to `LayoutCost::all_to_all_bytes`.
+/// What would be saved if all-to-all transfer took time in proportion to its bytes through the busiest nodes.
 struct PredictedSaving {
     std::uint64_t per_rank_ns = 0;
     std::optional<double> share_of_run = {};  ///< Unknown for an import.
@@ -49,6 +49,7 @@ struct PlacementPlan {
     Allocation::Source source = Allocation::Source::recorded;
     std::vector<Node> nodes;  ///< Every one that may be used, also those that stay empty.
     Binding binding;
+    Objective objective = Objective::bottleneck;
     Baseline baseline = Baseline::recorded;
     JudgedLayout before;
     JudgedLayout after;
@@ -57,7 +58,12 @@ struct PlacementPlan {
     std::vector<PlanCaveat> caveats;
 
     /// The busiest nodes' bytes before, divided by those after; nothing if no bytes leave a node any more.
+    /// It is `side_by_side_gain` under that objective.
     std::optional<double> gain() const;
+    /// The same for `LayoutCost::side_by_side_bytes`.
+    std::optional<double> side_by_side_gain() const;
+    /// Whether it matters to a score that communicators work side by side.
+    bool has_two_scores() const;
     /// Whether any rank goes to another node or socket.
     bool moves_ranks() const;
     /// After.

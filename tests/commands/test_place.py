@@ -9,12 +9,15 @@ from pathlib import Path
 
 import pytest
 
+import import_folders
 from conftest import PROGRAM
-from import_folders import KINDS, Call, Communicator, host_of, summed_pairs, write_folder
+from import_folders import KINDS, Call, Communicator, host_of, pairs_of, summed_pairs, write_folder
 
 RANKS = 8
 PAIR_BYTES = 4000
 LAUNCHERS = ("openmpi4", "openmpi5", "slurm", "mpich", "intel", "cray")
+# Two hosts of four ranks, each of which was free to run on every CPU.
+UNBOUND = Path(__file__).parent / "profiles/version-1-exact.a2a"
 
 
 def write_pairs(name, kinds=KINDS):
@@ -114,6 +117,117 @@ def test_a_slurm_job_supplies_hosts_and_launcher(a2ascope, place, pairs, monkeyp
     assert Counter(Path("list").read_text().split()) == {"n09": 2, "n10": 2, "gpu1": 4}
     assert result["launch_prefix"] == "SLURM_HOSTFILE=list srun -n 8 -N 3 --distribution=arbitrary"
     assert place(pairs, "--recorded-hosts")["hosts_from"] == "recorded"
+
+
+def slots(result):
+    return [host["slots"] for host in result["hosts"]]
+
+
+@pytest.mark.parametrize("cpus, tasks, options, expected", [
+    ("4(x4)", "1(x4)", [], [2, 2, 2, 2]),
+    ("4(x4)", "4(x4)", [], [2, 2, 2, 2]),
+    ("8(x2),1(x2)", "1(x4)", [], [3, 3, 1, 1]),
+    ("8(x4)", "4(x4)", [], [4, 4, 4, 4]),
+    ("4(x4)", "1(x4)", ["--cores-per-rank", 1], [4, 4, 4, 4]),
+])
+def test_slurms_cpus_are_not_packed_with_ranks(place, pairs, monkeypatch, cpus, tasks, options, expected):
+    for name, value in {"JOB_NODELIST": "n[1-4]", "JOB_CPUS_PER_NODE": cpus, "TASKS_PER_NODE": tasks}.items():
+        monkeypatch.setenv(f"SLURM_{name}", value)
+    assert slots(place(pairs, *options)) == expected
+
+
+def test_spare_slots_are_not_for_ranks_that_may_have_threads(place, pairs):
+    hosts = host_file("a:8\nb:8\n")
+    assert slots(place(UNBOUND, *hosts)) == [4, 4]
+    assert slots(place(UNBOUND, *hosts, "--cores-per-rank", 1)) == slots(place(pairs, *hosts)) == [8, 8]
+
+
+@pytest.mark.parametrize("objective", ["bottleneck", "side-by-side"])
+def test_a_pencil_transpose_is_promised_what_it_gains_side_by_side(a2ascope, place, monkeypatch, objective):
+    monkeypatch.setattr(import_folders, "host_of", lambda rank: f"node{rank // 4}")
+    rows = [list(range(first, first + 16)) for first in range(0, 64, 16)]
+    groups = [Communicator(list(ranks), {number: Call([[1600 // size] * size] * size, [500] * size, [0] * size)})
+              for number, size, lines in ((0, 16, rows), (1, 4, zip(*rows))) for ranks in lines]
+    pencils = write_folder(Path("pencils"), 64, groups)
+    result = place(pencils, "--objective", objective)
+
+    def gain(calls):
+        before, after = (sum(busiest_node_bytes(pairs_of(call), hosts_by_rank(result, key)) for call in calls)
+                         for key in ("host_before", "host"))
+        return before / after
+
+    side_by_side, in_turn = gain([groups]), gain([[group] for group in groups])
+    assert in_turn > 1.2 * side_by_side > 1.2
+    assert result["predicted_side_by_side_gain"] == pytest.approx(side_by_side, rel=1e-4)
+    assert result["predicted_gain"] == pytest.approx(in_turn if objective == "bottleneck" else side_by_side, rel=1e-4)
+    assert result["predicted_saving_per_rank_ns"] == pytest.approx(1e6 * (1 - 1 / side_by_side), rel=1e-4)
+    text = a2ascope("place", pencils, "--objective", objective).stdout
+    assert f"{side_by_side:.2f}x if communicators work side by side" in text
+    assert (f"{in_turn:.2f}x if they take turns" in text) == (objective == "bottleneck")
+
+
+@pytest.mark.parametrize("text", ["a,5\nb,3\n", "\ufeff# name,count\r\na , 5 # big\r\n\r\nb, 3"])
+def test_a_number_after_a_comma_is_slots(place, pairs, text):
+    assert {host["name"]: host["slots"] for host in place(pairs, *host_file(text))["hosts"]} == {"a": 5, "b": 3}
+
+
+@pytest.mark.parametrize("text, message", [
+    ("a:8\n4\n", "hosts:2: '4' is not a host name"),
+    ("a,4,b,4\n", "'4' is not a host name"),
+    ("a,4.5\n", "found '4.5'"),
+    ("name,count\na,8\n", "heading"),
+    ("a slots=4\na.dom slots=4\n", "'a' and 'a.dom' are one host"),
+    ("a.dom:4\nme@A:4\n", "'a.dom' and 'me@A' are one host"),
+    ("a:4\nme@a:4\n", "'a' and 'me@a' are one host"),
+])
+def test_no_host_is_invented(a2ascope, pairs, text, message):
+    assert message in a2ascope("place", pairs, *host_file(text), status=1).stderr
+
+
+def test_slurm_gets_the_names_that_it_knows(a2ascope, place, monkeypatch):
+    monkeypatch.setattr(import_folders, "host_of", lambda rank: f"n{rank // 4}.site")
+    recorded = write_pairs("recorded")
+    place(recorded, "--launcher", "slurm", "-o", "list")
+    assert set(Path("list").read_text().split()) == {"n0", "n1"}
+    assert " -w n0,n1 " in place(recorded, "--launcher", "cray", "-o", "list")["launch_line"]
+    place(recorded, *host_file("m.e@a:4\n10.0.0.1:2\na-ib.site:2\n"), "--launcher", "slurm", "-o", "list")
+    assert set(Path("list").read_text().split()) == {"a", "10.0.0.1", "a-ib.site"}
+
+    monkeypatch.setattr(import_folders, "host_of", lambda rank: f"n.rack{rank // 4}")
+    assert "for one node" in a2ascope("place", write_pairs("racks"), "--launcher", "slurm", "-o", "-", status=1).stderr
+
+
+@pytest.mark.parametrize("options, binding, srun, intel", [
+    (["--bind", "core"], "core", "--cpu-bind=cores", "I_MPI_PIN_DOMAIN=core"),
+    (["--cores-per-rank", 2], "core", "-c 2 --cpu-bind=cores", "I_MPI_PIN_DOMAIN=2:compact"),
+    (["--sockets", 2], "socket", "--cpu-bind=sockets", "I_MPI_PIN_DOMAIN=socket"),
+    (["--bind", "none"], "none", "--cpu-bind=none", "I_MPI_PIN=off"),
+])
+def test_the_launch_line_binds_and_claims_no_sockets(place, pairs, options, binding, srun, intel):
+    for launcher in ("slurm", "cray", "intel"):
+        result = place(pairs, *options, "--launcher", launcher, "-o", "list")
+        prefix = result["launch_prefix"]
+        assert prefix.startswith(f"{intel} mpiexec") if launcher == "intel" else prefix.endswith(srun)
+        assert result["binding"] == binding
+        assert {result["after"]["cross_socket_bytes"], *(entry["socket"] for entry in result["placement"])} == {None}
+
+
+def test_open_mpi_carries_sockets_and_mpich_says_when_it_binds(place, pairs):
+    result = place(pairs, "--sockets", 2, "--launcher", "openmpi4", "-o", "list")
+    assert {entry["socket"] for entry in result["placement"]} == {0, 1}
+    for launcher, binding in (("mpich", "none"), ("mpich5", "socket")):
+        result = place(pairs, "--sockets", 2, "--launcher", launcher, "-o", "list")
+        assert result["binding"] == binding and result["launch_prefix"].endswith(f"-bind-to {binding}")
+
+
+@pytest.mark.parametrize("target", ["/dev/stderr 2>>log", "/dev/fd/7 7>>log", "/proc/self/fd/7 7>>log", "link 7>>log",
+                                    "log >>log", "log 2>>log"])
+@pytest.mark.parametrize("command", ["place pairs --launcher slurm", "export pairs --format mtx"])
+def test_output_to_an_open_log_is_added_to_it(a2ascope, pairs, command, target):
+    Path("log").write_text("earlier\n")
+    Path("link").symlink_to("/dev/fd/7")
+    subprocess.run(["bash", "-c", f'"$0" {command} -o {target}', PROGRAM], capture_output=True, check=True)
+    assert Path("log").read_text() == "earlier\n" + a2ascope(*command.split(), "-o", "-").stdout
 
 
 def test_an_import_without_hosts_needs_a_host_file(a2ascope, place):

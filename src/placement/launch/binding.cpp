@@ -75,7 +75,8 @@ std::optional<Binding> recorded_binding(const Profile& profile, const HostMap& m
         return !others.empty() && others.front().size() == masks.front().size();
     };
     const bool has_sockets = ranks_by_socket(profile, fullest).size() > 1;
-    const Binding without_cores{has_sockets ? BindTo::socket : BindTo::none};
+    const Binding without_cores{.level = has_sockets ? BindTo::socket : BindTo::none,
+                                .is_known = has_ranks_on_several_cpus(profile)};
     // A rank that is alone on its host has all cores to itself without being bound.
     if (masks.empty() || (masks.size() == 1 && masks.front().size() > 1) ||
         !std::all_of(map.hosts.begin(), map.hosts.end(), is_alike)) {
@@ -92,6 +93,14 @@ std::optional<Binding> recorded_binding(const Profile& profile, const HostMap& m
     }
     // The threads of a rank need its cores to themselves. A single one does as well on a socket.
     return cpus > 1 ? Binding{BindTo::core, cpus} : without_cores;
+}
+
+bool has_ranks_on_several_cpus(const Profile& profile) {
+    return std::ranges::any_of(profile.ranks, [](const RankInfo& rank) {
+        std::uint64_t cpus = 0;
+        for (const auto& [first, last] : parse_cores(rank.cores)) cpus += std::uint64_t{last} - first + 1;
+        return cpus > 1;
+    });
 }
 
 std::vector<std::uint32_t> ranks_by_socket(const Profile& profile, const Host& host) {

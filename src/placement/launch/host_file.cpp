@@ -13,6 +13,7 @@
 #include "model/run_info.hpp"
 #include "placement/launch/allocation.hpp"
 #include "placement/launch/host_names.hpp"
+#include "placement/launch/nodes.hpp"
 
 namespace a2ascope {
 namespace {
@@ -29,6 +30,17 @@ std::vector<std::string_view> host_line_words(std::string_view line) {
         if (word != " " && word != "\t") words.push_back(word);
     }
     return words;
+}
+
+/// The words of "name:4" if the line is "name,4", as a spreadsheet saves it. Otherwise none.
+std::vector<std::string_view> comma_count_words(std::string_view line) {
+    line = line.substr(0, line.find('#'));
+    const std::size_t comma = line.rfind(',');
+    if (comma == std::string_view::npos) return {};
+    const std::vector<std::string_view> names = host_line_words(line.substr(0, comma));
+    const std::vector<std::string_view> counts = host_line_words(line.substr(comma + 1));
+    if (names.size() != 1 || counts.size() != 1 || !has_only_digits_and_dots(counts.front())) return {};
+    return {names.front(), ":", counts.front()};
 }
 
 bool is_among(std::string_view word, std::initializer_list<std::string_view> choices) {
@@ -66,14 +78,23 @@ std::optional<std::uint32_t> stated_slots(const std::vector<std::string_view>& w
 
 class HostFileLines {
 public:
-    void add(const std::vector<std::string_view>& words) {
+    void add(std::string_view line) {
+        std::vector<std::string_view> words = comma_count_words(line);
+        has_comma_count_ |= !words.empty();
+        if (words.empty()) words = host_line_words(line);
+        if (words.empty()) return;
         const std::optional<std::uint32_t> slots = stated_slots(words);
-        for (std::string& name : expand_host_list(words.front())) {
+        has_comma_list_ |= !slots && line.substr(0, line.find_first_of("[#")).find(',') != std::string_view::npos;
+        if (has_comma_count_ && has_comma_list_) {
+            throw Error("some lines are 'NAME,N' and others list names; if one is a heading, start it with '#'");
+        }
+        for (const std::string& name : expand_host_list(words.front())) {
             if (++mentions_ > max_ranks) throw Error("the file names hosts more often than a job can have ranks");
-            const auto [found, is_new] = index_of_name_.try_emplace(lower_case(name), entries_.size());
-            if (is_new) entries_.push_back({std::move(name)});
+            const auto [found, is_new] = index_of_name_.try_emplace(lower_case(without_user(name)), entries_.size());
+            if (is_new) add_host(name);
             if (entries_.size() > max_hosts) throw Error(fmt::format("there are more than {} hosts", max_hosts));
             Entry& entry = entries_[found->second];
+            if (lower_case(entry.name) != lower_case(name)) fail_for_two_names(entry.name, name);
             entry.slots = std::min(max_ranks, entry.slots + slots.value_or(1));
             entry.is_bare = is_new && !slots;
             has_line_per_slot_ |= !is_new && !slots;
@@ -96,10 +117,28 @@ private:
         bool is_bare = false;
     };
 
+    [[noreturn]] static void fail_for_two_names(std::string_view one, std::string_view other) {
+        throw Error(fmt::format("{} and {} are one host; write its name in one way", excerpt(one), excerpt(other)));
+    }
+
+    void add_host(const std::string& name) {
+        const std::string_view host = without_user(name);
+        if (has_only_digits_and_dots(host) && std::ranges::count(host, '.') != 3) {
+            throw Error(excerpt(name) + " is not a host name; give slots as 'NAME slots=N' or 'NAME:N'");
+        }
+        // Two domains tell hosts apart, but a name without one could be either.
+        const auto [first, is_new] = first_with_short_name_.try_emplace(lower_case(short_host_name(name)), name);
+        if (!is_new && is_same_host(first->second, name)) fail_for_two_names(first->second, name);
+        entries_.push_back({name});
+    }
+
     std::vector<Entry> entries_;
+    std::unordered_map<std::string, std::string> first_with_short_name_;
     std::unordered_map<std::string, std::size_t> index_of_name_;
     std::uint64_t mentions_ = 0;
     bool has_line_per_slot_ = false;
+    bool has_comma_count_ = false;
+    bool has_comma_list_ = false;
 };
 
 }  // namespace
@@ -115,7 +154,7 @@ Allocation parse_host_file(std::string_view text, std::string_view label) {
         std::string_view line = take_until(text, line_end);
         while (line.ends_with('\r')) line.remove_suffix(1);
         try {
-            if (const std::vector<std::string_view> words = host_line_words(line); !words.empty()) lines.add(words);
+            lines.add(line);
         } catch (const Error& error) {
             throw Error(fmt::format("{}:{}: {}", printable(label), number, error.what()));
         }

@@ -98,6 +98,20 @@ std::uint32_t parse_amount(std::string_view text, std::string_view what) {
     return amount;
 }
 
+std::string_view without_user(std::string_view name) {
+    const std::size_t at = name.rfind('@');
+    return at == std::string_view::npos ? name : name.substr(at + 1);
+}
+
+std::string_view short_host_name(std::string_view name) {
+    const std::string_view host = without_user(name);
+    return has_only_digits_and_dots(host) ? host : host.substr(0, host.find('.'));
+}
+
+bool has_only_digits_and_dots(std::string_view name) {
+    return name.find_first_not_of("0123456789.") == std::string_view::npos;
+}
+
 std::string lower_case(std::string_view text) {
     std::string lower(text);
     std::transform(lower.begin(), lower.end(), lower.begin(), [](unsigned char c) { return std::tolower(c); });

@@ -18,6 +18,12 @@ std::vector<std::string> expand_host_list(std::string_view list);
 /// A number from 0 to `max_ranks`. Throws an `Error` that calls it `what`.
 std::uint32_t parse_amount(std::string_view text, std::string_view what);
 
+/// "a.site" for "me@a.site".
+std::string_view without_user(std::string_view name);
+/// "a" for "me@a.site". An IP address stays whole.
+std::string_view short_host_name(std::string_view name);
+bool has_only_digits_and_dots(std::string_view name);
+
 std::string lower_case(std::string_view text);
 
 /// Some of the user's text, between quotes and fit for a message.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <unordered_map>
 
 #include "model/error.hpp"
 #include "placement/launch/host_names.hpp"
@@ -53,12 +54,15 @@ public:
           layout_(plan.after.layout),
           binding_(plan.binding),
           launch_(launch),
-          path_(launch.path.starts_with('-') ? "./" + launch.path : launch.path) {
+          path_(launch.path.starts_with('-') ? "./" + launch.path : launch.path),
+          names_(plan.nodes.size()) {
         for (std::uint32_t node = 0; node < plan.nodes.size(); ++node) {
             if (plan.after.cost.loads[node].ranks == 0) continue;
             require_host_name(plan.nodes[node].name);
             used_.push_back({node, plan.after.cost.loads[node].ranks});
+            names_[node] = plan.nodes[node].name;
         }
+        launch_.binding = binding_.level;
     }
 
     void open_mpi_4() {
@@ -83,6 +87,7 @@ public:
     }
 
     void slurm() {
+        use_slurm_names();
         write_host_list();
         launch_.prefix = fmt::format("SLURM_HOSTFILE={} srun -n {} -N {} --distribution=arbitrary{}", shell_word(path_),
                                      rank_count(), used_.size(), slurm_cpus());
@@ -91,7 +96,8 @@ public:
     void intel() {
         write_host_list();
         // -f and -hostfile would drop repeated names.
-        launch_.prefix = fmt::format("mpiexec -machinefile {} -n {}", shell_word(path_), rank_count());
+        launch_.prefix =
+            fmt::format("{}mpiexec -machinefile {} -n {}", intel_pinning(), shell_word(path_), rank_count());
     }
 
     /// MPICH takes each line of a host file for a node of its own, even if the name is not new.
@@ -113,6 +119,7 @@ public:
         // Up to 4.1 this makes ranks compare host names. Binding would start again from the first core at each line.
         write_counts(stretches);
         launch_.prefix += " -genv PMI_SUBVERSION 0 -bind-to none";
+        launch_.binding = BindTo::none;
         for (std::uint32_t line = 0; line < stretches.size(); ++line) stretches[line].node = line;
         add_mpich_caveats(launch_.launcher == Launcher::mpich5 ? 500 : version,
                           rank_map(stretches).size() > longest_rank_map);
@@ -120,6 +127,7 @@ public:
 
     /// The launcher fills the nodes in blocks, and the file says which rank each of those places becomes.
     void cray() {
+        use_slurm_names();
         const std::vector<Rank> ranks = ranks_in_slot_order(layout_);
         auto rank = ranks.begin();
         std::string hosts;
@@ -143,11 +151,36 @@ public:
 
 private:
     std::size_t rank_count() const { return layout_.node_of_rank.size(); }
-    const std::string& name_of(std::uint32_t node) const { return plan_.nodes[node].name; }
+    const std::string& name_of(std::uint32_t node) const { return names_[node]; }
     bool names_threads() const { return binding_.level == BindTo::core && binding_.counts_threads; }
 
+    /// Slurm matches its own short names, where a rank may have recorded a full one.
+    void use_slurm_names() {
+        std::unordered_map<std::string, std::uint32_t> node_of_name;
+        for (const Stretch& stretch : used_) {
+            const std::string& full = plan_.nodes[stretch.node].name;
+            std::string& name = names_[stretch.node];
+            name = plan_.source == Allocation::Source::recorded ? short_host_name(full) : without_user(full);
+            require_host_name(name);
+            if (const auto [found, is_new] = node_of_name.try_emplace(name, stretch.node); !is_new) {
+                throw Error(fmt::format("Slurm would take {} and {} for one node; give its names with --hostfile",
+                                        excerpt(plan_.nodes[found->second].name), excerpt(full)));
+            }
+        }
+    }
+
     std::string slurm_cpus() const {
-        return binding_.cores_per_rank > 1 ? fmt::format(" -c {}", binding_.cpus_per_rank()) : "";
+        const std::string cpus = binding_.cores_per_rank > 1 ? fmt::format(" -c {}", binding_.cpus_per_rank()) : "";
+        if (binding_.level == BindTo::none) return cpus + (binding_.is_known ? " --cpu-bind=none" : "");
+        if (binding_.level == BindTo::socket) return cpus + " --cpu-bind=sockets";
+        return cpus + (names_threads() ? " --cpu-bind=threads" : " --cpu-bind=cores");
+    }
+
+    std::string intel_pinning() const {
+        if (binding_.level == BindTo::none) return binding_.is_known ? "I_MPI_PIN=off " : "";
+        if (binding_.level == BindTo::socket) return "I_MPI_PIN_DOMAIN=socket ";
+        if (binding_.cores_per_rank == 1 && !names_threads()) return "I_MPI_PIN_DOMAIN=core ";
+        return fmt::format("I_MPI_PIN_DOMAIN={}:compact ", binding_.cpus_per_rank());
     }
 
     std::string mpich_binding() const {
@@ -203,7 +236,7 @@ private:
     }
 
     void write_rank_file(std::string_view unbound_slot) {
-        launch_.binding = binding_.level;
+        launch_.sets_sockets = binding_.level != BindTo::none;
         const std::vector<Seat> seats = seats_of(plan_.nodes, layout_);
         for (Rank rank = 0; rank < rank_count(); ++rank) {
             const Node& node = plan_.nodes[layout_.node_of_rank[rank]];
@@ -223,7 +256,8 @@ private:
     const Binding& binding_;
     Launch& launch_;
     std::string path_;
-    std::vector<Stretch> used_;  // The nodes that get ranks.
+    std::vector<std::string> names_;  // By node, as the launcher knows them.
+    std::vector<Stretch> used_;       // The nodes that get ranks.
 };
 
 }  // namespace
@@ -259,6 +293,11 @@ Launch prepare_launch(const PlacementPlan& plan, const RunInfo& run, Launcher la
         case Launcher::cray:
             writer.cray();
             break;
+    }
+    if (launch.binding != BindTo::none && !launch.sets_sockets &&
+        std::ranges::any_of(plan.nodes, [](const Node& node) { return node.socket_slots.size() > 1; })) {
+        launch.caveats.push_back(
+            {"sockets-not-set", "This launcher chooses each rank's socket itself. Only Open MPI's files name them."});
     }
     if (launch.binding == BindTo::core && run.origin != Origin::recorded) {
         launch.caveats.push_back(

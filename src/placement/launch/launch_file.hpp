@@ -15,7 +15,8 @@ struct Launch {
     std::string contents;           ///< Of the file.
     std::string prefix;             ///< For a shell: all that goes before the program.
     std::string line;               ///< `prefix` and the recorded command.
-    BindTo binding = BindTo::none;  ///< What the file itself sets inside a node.
+    BindTo binding = BindTo::none;  ///< What the file or the line binds each rank to.
+    bool sets_sockets = false;      ///< Whether each rank gets the socket that the plan gives it.
     std::vector<PlanCaveat> caveats;
 };
 

@@ -19,10 +19,29 @@ std::uint64_t all_slots(const SlotCounts& counts) {
     return std::accumulate(counts.begin(), counts.end(), std::uint64_t{0});
 }
 
+/// With no host above `limit` or, if the ranks do not fit so, above the least limit with which they do.
+SlotCounts limited(const SlotCounts& counts, std::uint32_t limit, std::uint32_t rank_count) {
+    const auto up_to = [&](std::uint32_t most) {
+        SlotCounts fewer = counts;
+        for (std::uint32_t& count : fewer) count = std::min(count, most);
+        return fewer;
+    };
+    for (std::uint32_t enough = rank_count; limit < enough;) {
+        const std::uint32_t middle = std::midpoint(limit, enough);
+        if (all_slots(up_to(middle)) >= rank_count) {
+            enough = middle;
+        } else {
+            limit = middle + 1;
+        }
+    }
+    return up_to(limit);
+}
+
 /// How many ranks each host takes. Where a number can be read in two ways, the one that puts fewer ranks on a node
 /// comes first, and holds if all ranks fit.
-SlotCounts ranks_that_fit(std::uint32_t rank_count, const HostMap& map, const Allocation& allocation,
-                          const Binding& binding) {
+SlotCounts ranks_that_fit(const Profile& profile, const HostMap& map, const Allocation& allocation,
+                          const Binding& binding, const BindingChoice& chosen) {
+    const std::uint32_t rank_count = profile.run.rank_count;
     const auto each = [&](auto ranks_on) {
         SlotCounts counts(allocation.hosts.size());
         std::transform(allocation.hosts.begin(), allocation.hosts.end(), counts.begin(), ranks_on);
@@ -37,12 +56,18 @@ SlotCounts ranks_that_fit(std::uint32_t rank_count, const HostMap& map, const Al
         if (host.slots > 0) return host.slots / (is_slurm ? binding.cpus_per_rank() : binding.cores_per_rank);
         return host.tasks > 0 ? host.tasks : recorded > 0 ? recorded : even_share;
     };
-    if (is_slurm) {
-        const SlotCounts asked = each([&](const AllocatedHost& host) { return std::min(host.tasks, by_cores(host)); });
-        return all_slots(asked) >= rank_count ? asked : each(by_cores);
-    }
     SlotCounts counts = each(by_cores);
-    if (all_slots(counts) >= rank_count) return counts;
+    // Slurm's CPUs may be hardware threads, and a rank without cores of its own may have run threads on several.
+    bool may_crowd =
+        has_ranks_on_several_cpus(profile) && recorded_binding(profile, map).value_or(Binding{}).level != BindTo::core;
+    if (is_slurm) {
+        SlotCounts asked = each([&](const AllocatedHost& host) { return std::min(host.tasks, by_cores(host)); });
+        // A job that asks for no number of tasks may be given one for each CPU.
+        may_crowd |= all_slots(asked) < rank_count || asked == counts;
+        if (all_slots(asked) >= rank_count) counts = std::move(asked);
+    }
+    if (may_crowd && !chosen.cores_per_rank) counts = limited(counts, std::max(recorded, even_share), rank_count);
+    if (is_slurm || all_slots(counts) >= rank_count) return counts;
     // No more ranks than a recorded host had are known to find their cores.
     return each([&](const AllocatedHost& host) {
         return host.slots > 0 && host.slots <= recorded ? host.slots : by_cores(host);
@@ -92,8 +117,7 @@ bool pair_by_size(const HostMap& map, const std::vector<Node>& nodes, std::vecto
 }
 
 std::string without_domain(std::string_view name) {
-    const bool is_address = name.find_first_not_of("0123456789.") == std::string_view::npos;
-    return lower_case(is_address ? name : name.substr(0, name.find('.')));
+    return lower_case(short_host_name(name));
 }
 
 }  // namespace
@@ -115,9 +139,9 @@ Allocation recorded_allocation(const Profile& profile, const HostMap& map) {
 }
 
 std::vector<Node> usable_nodes(const Profile& profile, const HostMap& map, const Allocation& allocation,
-                               const Binding& binding) {
+                               const Binding& binding, const BindingChoice& chosen) {
     const std::uint32_t rank_count = profile.run.rank_count;
-    const SlotCounts counts = ranks_that_fit(rank_count, map, allocation, binding);
+    const SlotCounts counts = ranks_that_fit(profile, map, allocation, binding, chosen);
     if (all_slots(counts) < rank_count) fail_for_slots(rank_count, all_slots(counts), allocation, binding);
     std::vector<Node> nodes;
     for (std::size_t host = 0; host < counts.size(); ++host) {
@@ -155,8 +179,9 @@ std::optional<std::vector<std::uint32_t>> stand_ins(const HostMap& map, const st
 }
 
 bool is_same_host(std::string_view one, std::string_view other) {
-    return lower_case(one) == lower_case(other) || without_domain(one) == lower_case(other) ||
-           lower_case(one) == without_domain(other);
+    const std::string first = lower_case(without_user(one));
+    const std::string second = lower_case(without_user(other));
+    return first == second || short_host_name(first) == second || first == short_host_name(second);
 }
 
 void divide_into_sockets(Node& node, const std::vector<std::uint32_t>& limits) {

@@ -14,15 +14,16 @@ namespace a2ascope {
 Allocation recorded_allocation(const Profile& profile, const HostMap& map);
 
 /// The allocation's hosts that have room for a rank, each as one socket. Throws `Error` if they have too few slots.
+/// `chosen` is what the user said of `binding`.
 std::vector<Node> usable_nodes(const Profile& profile, const HostMap& map, const Allocation& allocation,
-                               const Binding& binding);
+                               const Binding& binding, const BindingChoice& chosen);
 
 std::uint32_t slots_of(const Node& node);
 
 /// For each recorded host, a node of its own that has room for its ranks: the one of that name where possible.
 std::optional<std::vector<std::uint32_t>> stand_ins(const HostMap& map, const std::vector<Node>& nodes);
 
-/// Whether they are equal but for case, or for a domain that only one has.
+/// Whether they are equal but for case, a user, or a domain that only one has.
 bool is_same_host(std::string_view one, std::string_view other);
 
 /// Deals the node's slots to sockets, to none more than its limit while another has room.

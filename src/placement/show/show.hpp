@@ -12,7 +12,7 @@ namespace a2ascope {
 
 /// One sentence each: what the plan is compared with, and what it is predicted to gain.
 std::string baseline_sentence(const PlacementPlan& plan);
-std::string gain_sentence(const PlacementPlan& plan);
+std::string gain_sentence(const PlacementPlan& plan, bool counts_sockets = true);
 /// Empty without a `saving`.
 std::string saving_sentence(const PlacementPlan& plan);
 
@@ -21,7 +21,7 @@ std::string text_plan(const PlacementPlan& plan, const std::optional<Launch>& la
                       TextStyle style = {});
 
 /// Adds all but the caveats and the ranks' hosts to the object that is being written.
-void write_plan_members(JsonWriter& json, const PlacementPlan& plan);
+void write_plan_members(JsonWriter& json, const PlacementPlan& plan, bool counts_sockets = true);
 
 void write_json_plan(std::ostream& out, const PlacementPlan& plan, const std::optional<Launch>& launch);
 

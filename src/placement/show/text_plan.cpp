@@ -28,14 +28,14 @@ void add_cost_table(Page& page, const PlacementPlan& plan, bool sets_sockets) {
         add("  in other collectives", &LayoutCost::other_collective_bytes);
         add("  point to point", &LayoutCost::point_to_point_bytes);
     }
-    if (plan.before.predicted_ns && plan.after.predicted_ns) {
+    const auto add_time = [&] {
+        if (!plan.before.predicted_ns || !plan.after.predicted_ns) return;
         rows.push_back({{"Their time at the surveyed bandwidth", format_time(*plan.before.predicted_ns),
                          format_time(*plan.after.predicted_ns)}});
-    }
-    if (plan.before.cost.side_by_side_bytes != plan.before.cost.bottleneck_bytes ||
-        plan.after.cost.side_by_side_bytes != plan.after.cost.bottleneck_bytes) {
-        add("The same, if communicators work side by side", &LayoutCost::side_by_side_bytes);
-    }
+    };
+    if (plan.objective != Objective::side_by_side) add_time();
+    if (plan.has_two_scores()) add("The same, if communicators work side by side", &LayoutCost::side_by_side_bytes);
+    if (plan.objective == Objective::side_by_side) add_time();
     add("Between nodes", &LayoutCost::off_node_bytes);
     if (sets_sockets && is_present(&LayoutCost::cross_socket_bytes)) {
         add("Between the sockets of a node", &LayoutCost::cross_socket_bytes);
@@ -100,12 +100,20 @@ std::string baseline_sentence(const PlacementPlan& plan) {
                        hosts, before);
 }
 
-std::string gain_sentence(const PlacementPlan& plan) {
+std::string gain_sentence(const PlacementPlan& plan, bool counts_sockets) {
     const std::optional<double> gain = plan.gain();
     if (!gain) return "Predicted gain: nothing goes between nodes any more.";
-    if (!plan.moves_ranks()) {
+    if (counts_sockets ? !plan.moves_ranks() : plan.before.layout.node_of_rank == plan.after.layout.node_of_rank) {
         return plan.before.cost.bottleneck_bytes == 0 ? "No gain: nothing goes between nodes as it is."
                                                       : "No gain: no better placement was found.";
+    }
+    const std::string side_by_side = format_factor(plan.side_by_side_gain().value_or(*gain));
+    if (side_by_side != format_factor(*gain)) {
+        return fmt::format("Predicted gain: {}x if communicators work side by side, {}x if they take turns.",
+                           side_by_side, format_factor(*gain));
+    }
+    if (*gain >= 1.005 && plan.objective == Objective::side_by_side && plan.has_two_scores()) {
+        return fmt::format("Predicted gain: {}x if communicators work side by side.", side_by_side);
     }
     if (*gain >= 1.005) {
         return fmt::format("Predicted gain: {}x, where the busiest node's link sets the pace.", format_factor(*gain));
@@ -129,9 +137,9 @@ std::string text_plan(const PlacementPlan& plan, const std::optional<Launch>& la
     page.heading("Placement");
     page.paragraph(baseline_sentence(plan));
     page.blank_line();
-    add_cost_table(page, plan, launch && launch->binding != BindTo::none);
+    add_cost_table(page, plan, launch && launch->sets_sockets);
     page.blank_line();
-    page.paragraph(gain_sentence(plan));
+    page.paragraph(gain_sentence(plan, !launch || launch->sets_sockets));
     if (plan.saving) page.paragraph(saving_sentence(plan));
     add_host_table(page, plan, top);
 

@@ -102,7 +102,7 @@ TEST_F(Planning, AHardwareThreadIsNotTakenForACore) {
     EXPECT_EQ(launch(Launcher::openmpi4).prefix, "mpirun -np 8 --rankfile f");
     bind({"0-1,8-9", "2-3,10-11", "4-5,12-13", "6-7,14-15"});
     EXPECT_EQ(slots(), on_both_hosts({"0-1", "2-3", "4-5", "6-7"}));
-    EXPECT_THAT(launch(Launcher::slurm).prefix, testing::EndsWith(" -c 4"));
+    EXPECT_THAT(launch(Launcher::slurm).prefix, testing::EndsWith(" -c 4 --cpu-bind=cores"));
     // Four cores with two threads each, or eight with one.
     bind({"0-1", "2-3", "4-5", "6-7"});
     EXPECT_EQ(slots(), on_both_hosts({"0-1", "2-3", "4-5", "6-7"}));
@@ -138,8 +138,11 @@ TEST_F(Planning, SlurmsTasksHoldIfAllRanksFit) {
     };
     bind({"0,6", "1,7", "2,8", "3,9"});
     EXPECT_EQ(first_slots(4), 4);
+    EXPECT_EQ(first_slots(5), 5);
+    EXPECT_EQ(first_slots(1), 4);
+    EXPECT_EQ(first_slots(12), 4);
+    options.binding.cores_per_rank = 1;
     EXPECT_EQ(first_slots(1), 6);
-    EXPECT_EQ(first_slots(12), 6);
 }
 
 TEST_F(Planning, WhatTheProfileLacksIsSaid) {

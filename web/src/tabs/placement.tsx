@@ -15,25 +15,34 @@ const stages = [
 ] as const;
 type Stage = (typeof stages)[number][0];
 
-const costNames: [keyof LayoutCost, string][] = [
+type Figure = keyof LayoutCost | "side_by_side_bytes";
+
+const costNames: [Figure, string][] = [
   ["bottleneck_bytes", "Through each call's busiest node"],
   ["all_to_all_bytes", "… of all-to-all calls"],
   ["other_collective_bytes", "… of other collectives"],
   ["point_to_point_bytes", "… of point-to-point calls"],
+  ["side_by_side_bytes", "The same, if communicators work side by side"],
   ["off_node_bytes", "Between nodes, in all"],
   ["cross_socket_bytes", "Between the sockets of a node"],
 ];
 
 function Gain({ plan }: { plan: Plan }) {
   const run = useRun();
-  const both = (figure: keyof LayoutCost) => plan.before[figure] + plan.after[figure];
-  const isAllToAllAlone = both("all_to_all_bytes") === both("bottleneck_bytes");
-  const costs = costNames.filter(([figure], row) => row === 0 || (both(figure) > 0 && !(row === 1 && isAllToAllAlone)));
+  const bytes = (stage: Stage, figure: Figure) => (plan[stage] as Record<Figure, number>)[figure];
+  const isShown = (figure: Figure) =>
+    figure === "bottleneck_bytes" ||
+    (stages.some(([stage]) => bytes(stage, figure) > 0) &&
+      !(
+        (figure === "all_to_all_bytes" || figure === "side_by_side_bytes") &&
+        stages.every(([stage]) => bytes(stage, figure) === bytes(stage, "bottleneck_bytes"))
+      ));
+  const costs = costNames.filter(([figure]) => isShown(figure));
   const columns: Column[] = [
     { title: "Bytes", kind: "text", cell: (row) => costs[row]?.[1] },
     ...stages.map(([stage, title]) => ({
       title,
-      cell: (row: number) => formatBytes(plan[stage][costs[row]?.[0] ?? "bottleneck_bytes"]),
+      cell: (row: number) => formatBytes(bytes(stage, costs[row]?.[0] ?? "bottleneck_bytes")),
     })),
   ];
   const only = run.shown_only ? ` --op ${run.shown_only.replaceAll(" ", "")}` : "";
