@@ -158,9 +158,11 @@ private:
 
     /// Short runs show which start and which heat suit this traffic.
     Trial try_courses(const std::vector<Found>& starts, double end) {
+        constexpr std::array other_heats{0.003, 0.1, 0.3, 1.0};
         std::vector<Trial> trials;
+        trials.reserve(starts.size() + other_heats.size());
         for (const Found& start : starts) trials.push_back({&start, {.heat = 0.03}});
-        for (const double heat : {0.003, 0.1, 0.3, 1.0}) trials.push_back({&starts.front(), {.heat = heat}});
+        for (const double heat : other_heats) trials.push_back({&starts.front(), {.heat = heat}});
         for (std::size_t index = 0; index < trials.size() && first_of(best_) > goal_.rounding; ++index) {
             Trial& trial = trials[index];
             const double portion = 1 / static_cast<double>(trials.size() - index);

@@ -92,7 +92,7 @@ private:
     Ties ties_of(Unit unit, const Share& share, std::uint32_t from, std::uint32_t to, Unit other,
                  const Share* other_share);
     void try_step(Change& change, Peak& peak);
-    void recount(std::uint32_t step);
+    void recount(std::uint32_t index);
     void enter(Unit unit, std::uint32_t node);
     void leave(Unit unit);
     void count_factors(Unit unit, std::uint32_t node, double sign);

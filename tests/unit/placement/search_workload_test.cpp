@@ -106,7 +106,7 @@ TEST(Sketch, FindsTheHeavyCellsOfAMatrixThatIsTooLarge) {
         }
     };
     search::Random random;
-    const search::Sketch sketch = search::sketch_matrix(size, messages, 1, {4 * size, true, true}, random);
+    const search::Sketch sketch = search::sketch_matrix(size, messages, 1, {160, true, true}, random);
     for (std::uint32_t position = 0; position < size; ++position) {
         ASSERT_EQ(sketch.links[position].size(), 1U);
         EXPECT_EQ(sketch.links[position][0].unit, position ^ 1);
