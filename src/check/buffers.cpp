@@ -65,7 +65,7 @@ struct Piece : Segment {
     bool is_sent;
 };
 
-/// Leaves out what is too intricate to list.
+/// Of a block that is too intricate to list, it adds the first and the last byte.
 void add_pieces(const Buffer& buffer, bool is_sent, std::vector<Piece>& pieces) {
     std::size_t room = most_segments_of_buffer;
     for_each_block(buffer, [&](std::uint32_t block, const Datatype& type, std::int64_t count, std::int64_t address) {
@@ -73,6 +73,11 @@ void add_pieces(const Buffer& buffer, bool is_sent, std::vector<Piece>& pieces) 
         layout.add(type.layout, address, count, type.extent);
         room = layout.is_known() ? room - layout.segments().size() : room / 2;
         for (const Segment& segment : layout.segments()) pieces.push_back({segment, block, is_sent});
+        if (layout.is_known() || type.is_empty) return;
+        const std::int64_t first = address + type.bounds.begin;
+        const std::int64_t last = address + (count - 1) * type.extent + type.bounds.end - 1;
+        pieces.push_back({{first, first + 1}, block, is_sent});
+        if (last != first) pieces.push_back({{last, last + 1}, block, is_sent});
     });
 }
 

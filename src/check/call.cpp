@@ -22,8 +22,11 @@ Record Weights::record_of(const Call& call, std::uint32_t position) const {
         if (flow.links != nullptr) {
             for (std::uint32_t block = 0; block < flow.peers; ++block) {
                 const auto [peer, label] = flow.links[block];
-                if (peer != no_id)
-                    sum += (peers[peer + 1] - peers[peer]) * (mix_well(label, to_[1]) | 1) * worth(block);
+                if (peer == no_id) continue;
+                const std::uint64_t factor = (peers[peer + 1] - peers[peer]) * (mix_well(label, to_[1]) | 1);
+                sum += factor * worth(block);
+                const auto link = static_cast<std::uint32_t>(factor * (own[1] - own[0]) >> 32);
+                record.claims += flow.sends ? link : 0 - link;
             }
         } else if (amounts.is_uniform()) {
             sum = (peers[flow.first + flow.peers] - peers[flow.first]) * worth(0);

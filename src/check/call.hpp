@@ -89,6 +89,8 @@ inline constexpr std::uint8_t user_reduction = 1;
 struct Call {
     std::string_view name;
     Terms terms;
+    bool is_exempt = false;   ///< Its arguments could not be read, so the ranks compare only the function.
+    bool has_packed = false;  ///< Known only for a call that does not block.
     bool has_root = false;
     std::uint32_t root = no_id;   ///< A position, unless the rank does not name one.
     std::int32_t named_root = 0;  ///< As it was passed, or one of these two.
@@ -114,7 +116,9 @@ struct Call {
                 root != no_id ? root : 0,
                 root == position ? 1U : 0U,
                 static_cast<std::uint16_t>(is_reduction() ? 1U << terms.reduction : 0),
-                has_root};
+                has_root,
+                is_exempt,
+                has_packed};
     }
 };
 

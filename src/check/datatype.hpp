@@ -49,7 +49,7 @@ struct Datatype : std::enable_shared_from_this<Datatype> {
     bool is_empty = signature->length() == 0;
     bool overlaps_itself = layout.overlaps_itself();
     std::uint64_t layout_hash = mix(XXH3_64bits(layout.segments().data(), layout.segments().size() * sizeof(Segment)),
-                                    static_cast<std::uint64_t>(extent));
+                                    mix(XXH3_64bits(&bounds, sizeof bounds), static_cast<std::uint64_t>(extent)));
 };
 
 /// An array of the application's, of ints or of 64-bit integers, or one number for every index.

@@ -1,6 +1,7 @@
 #include "check/diagnosis.hpp"
 
 #include <map>
+#include <tuple>
 
 #include "model/wording.hpp"
 #include "store/file.hpp"
@@ -79,6 +80,37 @@ Problem judge_terms(const Diagnosis& own, std::span<const Statement> statements)
         message += format_ranks(party.ranks) + (party.ranks.size() == 1 ? " calls " : " call ") + party.action;
     }
     return {{topics[topic], message, parties}, true};
+}
+
+/// Names the first link that only one of its two ends lists.
+std::optional<Problem> judge_links(const Diagnosis& own, std::span<const Statement> statements) {
+    std::map<std::tuple<Rank, Rank, std::uint64_t>, int> surplus;
+    std::map<Rank, std::string_view> stacks;
+    for (const auto& [from, bytes] : statements) {
+        ByteReader in(bytes);
+        for (const bool sends : {true, false}) {
+            while (const auto position = in.number()) {
+                const Rank peer = own.channel.ranks[position - 1];
+                surplus[{sends ? from : peer, sends ? peer : from, in.number()}] += sends ? 1 : -1;
+            }
+        }
+        stacks[from] = in.text();
+    }
+    const auto odd = std::ranges::find_if(surplus, [](const auto& link) { return link.second != 0; });
+    if (odd == surplus.end()) return std::nullopt;
+    const bool is_sent = odd->second > 0;
+    Rank lister = std::get<0>(odd->first);
+    Rank other = std::get<1>(odd->first);
+    if (!is_sent) std::swap(lister, other);
+    const std::string name(own.call.name);
+    const std::string message = describe_call(name, own.channel.name) + ": " + format_ranks({&lister, 1}) +
+                                (is_sent ? " sends a block to " : " expects a block from ") +
+                                format_ranks({&other, 1}) + ", whose topology has no " +
+                                (is_sent ? "source" : "destination") + " for it";
+    return Problem{{FindingKind::length_mismatch,
+                    message,
+                    {{{lister}, name, decode_stack(stacks[lister])}, {{other}, name, decode_stack(stacks[other])}}},
+                   true};
 }
 
 struct Sent {
@@ -160,7 +192,18 @@ void Diagnosis::send_statements(std::string_view prefix, std::string_view own_st
         out.text(own_stack);
         surroundings.send(channel.ranks[position], std::string(out.view()));
     };
-    if (is_about_types) {
+    if (subject == Subject::links) {
+        return send(0, [&](ByteWriter& out) {
+            for (const bool sends : {true, false}) {
+                for_each_link(call, sends, [&](Link link, const Repeated&) {
+                    out.number(link.position + 1);
+                    out.number(link.label);
+                });
+                out.number(0);
+            }
+        });
+    }
+    if (subject == Subject::types) {
         return for_each_link(call, true, [&](Link link, const Repeated& block) {
             send(link.position, [&](ByteWriter& out) {
                 out.number(link.label);
@@ -180,7 +223,7 @@ void Diagnosis::send_statements(std::string_view prefix, std::string_view own_st
 }
 
 std::size_t Diagnosis::expected_statements() const {
-    if (!is_about_types) return channel.position == 0 ? channel.ranks.size() : 0;
+    if (subject != Subject::types) return channel.position == 0 ? channel.ranks.size() : 0;
     std::size_t count = 0;
     for_each_link(call, false, [&](Link, const Repeated&) { ++count; });
     return count;
@@ -188,7 +231,8 @@ std::size_t Diagnosis::expected_statements() const {
 
 std::optional<Problem> Diagnosis::judge(std::span<const Statement> statements, std::string_view own_stack) const {
     if (statements.empty()) return std::nullopt;
-    return is_about_types ? judge_types(*this, statements, own_stack) : judge_terms(*this, statements);
+    if (subject == Subject::links) return judge_links(*this, statements);
+    return subject == Subject::types ? judge_types(*this, statements, own_stack) : judge_terms(*this, statements);
 }
 
 }  // namespace a2ascope::check

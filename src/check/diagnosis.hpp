@@ -16,12 +16,23 @@ struct Statement {
     std::string bytes;
 };
 
+/// What the ranks differ in.
+enum class Subject : std::uint8_t {
+    terms,  ///< All tell the first rank what they called.
+    links,  ///< All tell the first rank their neighbours.
+    types,  ///< Each sender tells its receivers what it sends.
+};
+
+inline Subject subject_of(const Record& total) {
+    if (!total.agrees()) return Subject::terms;
+    return !total.is_rooted && total.claims != 0 ? Subject::links : Subject::types;
+}
+
 /// One rank's part in that.
 struct Diagnosis {
     const Channel& channel;
     const Call& call;
-    /// If so, each sender tells its receivers what it sends. Otherwise all tell the first rank what they called.
-    bool is_about_types;
+    Subject subject;
 
     /// Each statement begins with `prefix`.
     void send_statements(std::string_view prefix, std::string_view own_stack, Surroundings& surroundings) const;

@@ -7,8 +7,8 @@
 namespace a2ascope::check {
 
 Ledger::Entry* Ledger::entry_for(std::uint64_t key, bool& is_new) {
-    for (std::size_t probe = 0; probe < node_.size(); ++probe) {
-        Entry& entry = node_[(key + probe) % node_.size()];
+    for (std::size_t probe = 0; probe < node_.entries.size(); ++probe) {
+        Entry& entry = node_.entries[(key + probe) % node_.entries.size()];
         std::uint64_t found = 0;
         is_new = entry.key.compare_exchange_strong(found, key);
         if (is_new || found == key) return &entry;
@@ -25,6 +25,14 @@ Ledger::Turn Ledger::claim(std::uint64_t key) {
 void Ledger::settle(std::uint64_t key, std::uint64_t outcome) {
     if (folder_ != nullptr) folder_->leave_note(std::to_string(key) + ".outcome", std::to_string(outcome));
     if (bool is_new = false; Entry* entry = entry_for(key, is_new)) entry->outcome = outcome;
+}
+
+void Ledger::note_failure() {
+    if (!node_.has_failure.exchange(true) && folder_ != nullptr) folder_->leave_note("failure", "1");
+}
+
+bool Ledger::has_failure() const {
+    return node_.has_failure || (folder_ != nullptr && !folder_->note("failure").empty());
 }
 
 std::uint64_t Ledger::await(std::uint64_t key, Turn turn) {

@@ -17,7 +17,10 @@ public:
         std::atomic<std::uint64_t> outcome;
     };
     /// All zeros at first.
-    using NodeTable = std::array<Entry, 4096>;
+    struct alignas(128) NodeTable {
+        std::array<Entry, 4096> entries;
+        std::atomic<bool> has_failure;
+    };
 
     enum class Turn { mine, other_node, this_node };
 
@@ -29,6 +32,10 @@ public:
     void settle(std::uint64_t key, std::uint64_t outcome);
     /// 0 if there is none in two minutes.
     std::uint64_t await(std::uint64_t key, Turn turn);
+
+    /// Tells all ranks that the job has had an error.
+    void note_failure();
+    bool has_failure() const;
 
 private:
     /// Null if the table is full.

@@ -16,9 +16,12 @@ struct Record {
     /// Of the ranks that name a root.
     std::uint32_t lowest_root = UINT32_MAX;
     std::uint32_t highest_root = 0;
-    std::uint32_t roots = 0;       ///< Ranks that take themselves for the root.
+    /// Ranks that take themselves for the root. Without a root, hashes of the links sent on less those received on.
+    std::uint32_t claims = 0;
     std::uint16_t reductions = 0;  ///< A bit for each that some rank passed.
-    bool is_rooted = false;
+    bool is_rooted : 1 = false;
+    bool is_exempt : 1 = false;  ///< As in `Call`, for any rank.
+    bool has_packed : 1 = false;
 
     void add(const Record& other) {
         balance += other.balance;
@@ -26,15 +29,18 @@ struct Record {
         highest_terms = std::max(highest_terms, other.highest_terms);
         lowest_root = std::min(lowest_root, other.lowest_root);
         highest_root = std::max(highest_root, other.highest_root);
-        roots += other.roots;
+        claims += other.claims;
         reductions |= other.reductions;
         is_rooted |= other.is_rooted;
+        is_exempt |= other.is_exempt;
+        has_packed |= other.has_packed;
     }
     /// All but the type signatures match.
     bool agrees() const {
         return lowest_terms == highest_terms && std::popcount(reductions) <= 1 &&
-               (!is_rooted || (lowest_root == highest_root && roots == 1));
+               (!is_rooted || (lowest_root == highest_root && claims == 1));
     }
+    bool passes() const { return is_exempt ? lowest_terms >> 16 == highest_terms >> 16 : agrees() && balance == 0; }
 };
 
 /// A record on its way along one edge of the overlay.

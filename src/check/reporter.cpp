@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 #include "model/hash.hpp"
 #include "model/wording.hpp"
@@ -112,7 +113,7 @@ std::uint64_t Reporter::tell(Problem resolved, bool& has_printed) {
 }
 
 void Reporter::count(std::uint64_t key, CheckFinding finding) {
-    has_errors_ = has_errors_ || is_error(finding.kind);
+    if (is_error(finding.kind) && !std::exchange(has_errors_, true)) ledger_.note_failure();
     const auto [entry, is_new] = shares_.try_emplace(key);
     CheckFinding& share = entry->second;
     if (is_new) share.count = 0;

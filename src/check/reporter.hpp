@@ -32,6 +32,8 @@ public:
     /// Saves the final counts.
     void finish();
     bool has_errors() const { return has_errors_; }
+    /// On any rank. For any thread.
+    bool job_has_errors() const { return ledger_.has_failure(); }
 
 private:
     /// Returns the key of its share, or `suppressed`.

@@ -39,6 +39,7 @@ KeptRound::KeptRound(std::uint64_t its_id, std::shared_ptr<const Channel> its_ch
         }
         for (std::uint32_t block = 0; block < std::max<std::size_t>(types.size(), 1); ++block) {
             const Datatype& type = amounts.type_of(block);
+            call.has_packed = call.has_packed || type.signature->has_packed();
             if (owners.empty() || owners.back().get() != &type) owners.push_back(type.weak_from_this().lock());
         }
     }
@@ -83,26 +84,30 @@ void Rounds::receive(Rank from, const Packet& packet) {
 void Rounds::receive_statement(Rank from, std::string_view bytes) {
     ByteReader in(bytes);
     Round* round = find(in.word());
-    if (round == nullptr) return;  // Only if the ranks described their topology differently.
+    if (round == nullptr) return;
     round->statements.push_back({from, std::string(in.rest())});
     advance(*round);
 }
 
 void Rounds::advance(Round& round) {
     if (round.stage == Stage::adding && round.tally.is_done()) {
-        round.is_about_types = round.tally.total().agrees();
-        round.stage = round.is_about_types && round.tally.total().balance == 0 ? Stage::done : Stage::failed;
+        const Record& total = round.tally.total();
+        round.stage = total.passes() ? Stage::done : Stage::failed;
+        round.subject = subject_of(total);
+        round.may_be_legal = round.subject == Subject::types && total.has_packed;
     }
     if (round.stage == Stage::adding) return;
     if (round.stage != Stage::done) diagnose(round);
     if (round.stage != Stage::done) return;
     const std::uint64_t id = round.id;
     open_.take(id);
-    if (round.is_kept) kept_.erase(id);
+    if (!round.is_kept) return;
+    if (!static_cast<KeptRound&>(round).is_released) ++timely_count_;
+    kept_.erase(id);
 }
 
 [[gnu::cold]] void Rounds::diagnose(Round& round) {
-    const Diagnosis diagnosis{*round.channel, round.call, round.is_about_types};
+    const Diagnosis diagnosis{*round.channel, round.call, round.subject};
     if (round.stage == Stage::failed && round.site != no_site) {
         ByteWriter prefix;
         prefix.number(static_cast<std::uint64_t>(Letter::statement));

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <memory>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "capture/flat_map.hpp"
@@ -25,8 +26,9 @@ struct Round {
     Call call;
     Site site = no_site;  ///< A blocking call finds it only when it is needed.
     Stage stage = Stage::adding;
-    bool is_kept = false;  ///< It is a `KeptRound`.
-    bool is_about_types = false;
+    bool is_kept = false;       ///< It is a `KeptRound`.
+    bool may_be_legal = false;  ///< Though the records do not add up, as with MPI_PACKED.
+    Subject subject = Subject::terms;
     Tally tally;
     std::vector<Statement> statements;
     std::size_t expected_statements = 0;
@@ -75,6 +77,8 @@ public:
         return round != nullptr ? *round : nullptr;
     }
     std::size_t kept_count() const { return kept_.size(); }
+    /// How many kept rounds have ended before their release, since this was last asked.
+    std::uint64_t take_timely_count() { return std::exchange(timely_count_, 0); }
     /// 0 if there is none.
     std::uint64_t any_kept() const { return kept_.empty() ? 0 : kept_.begin()->first; }
 
@@ -89,6 +93,7 @@ private:
     FlatMap<Round*> open_;
     std::unordered_map<std::uint64_t, std::unique_ptr<KeptRound>> kept_;
     std::unordered_multimap<std::uint64_t, std::pair<Rank, Record>> early_;
+    std::uint64_t timely_count_ = 0;
 };
 
 }  // namespace a2ascope::check

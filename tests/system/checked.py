@@ -128,6 +128,10 @@ def check(mpi, ranks, command, *run_options, **options):
     return CheckedJob(mpi.run(ranks, under_tool(command, "--check", *run_options), **options))
 
 
+def check_corners(mpi, scenarios, *run_options):
+    return check(mpi, 2, [mpi.build("check_corners.c", "-O0"), *scenarios.split()], *run_options, time_limit_s=20)
+
+
 def assert_unchanged_by_checking(mpi, ranks, command, *run_options, **options):
     """No finding, and the same output and profile as without --check."""
     plain = Profile("plain.a2a", mpi.run(ranks, under_tool(command, output="plain.a2a"), **options).succeeded())

@@ -2,7 +2,7 @@
 
 import pytest
 
-from checked import LEAKS, LIBRARIES, check, spread
+from checked import LEAKS, LIBRARIES, check, check_corners, spread
 from harness.expected import INT, all_to_all
 from harness.profile import a2ascope
 from harness.sources import marked_line
@@ -106,3 +106,20 @@ def test_a_wrong_option_is_refused_before_the_application_starts(option, value):
     result = a2ascope("run", "--check", option, value, "echo", "started")
     assert result.status != 0 and result.stdout == ""
     assert option in result.stderr or value.partition("@")[0] in result.stderr
+
+
+@pytest.mark.parametrize("scenario", ["exit-after-error", "abort-after-error"])
+def test_an_error_fails_a_job_that_never_finalizes(library_named, scenario):
+    job = check_corners(library_named("mpich"), scenario)
+    job.only("type-mismatch")
+    assert job.result.status != 0
+
+
+def test_a_finding_has_the_communicators_latest_name(any_mpi):
+    job = check_corners(any_mpi, "renamed")
+    job.assert_names(job.only("type-mismatch"), words=["MPI_Bcast on after"])
+
+
+def test_blocks_of_very_many_pieces_at_one_place(any_mpi):
+    job = check_corners(any_mpi, "intricate-blocks")
+    job.assert_names(job.only("overlapping-receive"), [marked_line("check_corners.c", "one place")])

@@ -2,7 +2,7 @@
 
 import pytest
 
-from checked import IMPATIENT, LIBRARIES, check, spread
+from checked import IMPATIENT, LIBRARIES, check, check_corners, spread
 from harness.sources import marked_line
 
 BARRIER = ["barrier"]
@@ -62,3 +62,16 @@ def test_calls_before_the_deadlock_stay_in_the_profile(any_mpi):
     assert job.profile.operations["MPI_Alltoall"]["calls"] == 20
     assert job.profile.messages == {}
     assert "deadlock" in job.profile.text().lower()
+
+
+def test_an_inactive_request_hides_no_deadlock(any_mpi):
+    job = check_corners(any_mpi, "wait-beside-inactive", *IMPATIENT)
+    job.assert_names(job.only("deadlock"), ranks=[0, 1], words=["MPI_Waitany"])
+
+
+@pytest.mark.parametrize("scenario, words", [("lone-source", "rank 0 expects a block from rank 1"),
+                                             ("lone-destination", "rank 0 sends a block to rank 1")])
+def test_a_neighbour_that_only_one_side_lists(any_mpi, scenario, words):
+    job = check_corners(any_mpi, scenario)
+    job.assert_names(job.only("length-mismatch"), words=[words])
+    assert not job.finished

@@ -2,7 +2,7 @@
 
 import pytest
 
-from checked import WITHOUT_LEAKS, assert_unchanged_by_checking, check, printed_findings
+from checked import WITHOUT_LEAKS, assert_unchanged_by_checking, check, check_corners, printed_findings
 from harness.libraries import OVER_SOCKETS
 from harness.profile import PROFILE, Profile, under_tool
 
@@ -53,3 +53,21 @@ def test_findings_are_printed_when_nothing_can_be_written(any_mpi):
     result = any_mpi.run(3, under_tool(command, "--check", "--all-ranks", output=f"file/{PROFILE}"))
     assert [finding.kind for finding in printed_findings(result.stderr)] == ["type-mismatch"]
     assert result.status != 0 and "finished" in result.stdout
+
+
+def test_requests_whose_checks_cannot_end_are_let_go(openmpi):
+    check_corners(openmpi, "packed-while-probing many-unchecked").assert_clean()
+
+
+def test_a_suppressed_fault_of_one_rank_goes_to_the_library(openmpi):
+    check_corners(openmpi, "uncommitted-at-root", "--suppress", "uncommitted-datatype").assert_clean()
+
+
+def test_checking_goes_on_after_a_fault_of_one_rank(openmpi):
+    job = check_corners(openmpi, "return-errors uncommitted-at-root renamed")
+    assert [finding.kind for finding in job.findings] == ["uncommitted-datatype"] * 2 + ["type-mismatch"]
+    assert job.finished
+
+
+def test_a_receives_error_goes_to_its_communicators_handler(library_named):
+    check_corners(library_named("mpich"), "handled-truncation").assert_clean()

@@ -37,7 +37,7 @@ A2ASCOPE_INLINE std::uint64_t hash_of(const Arguments& arguments, std::uint64_t 
            std::uint64_t{1} << 63;
 }
 
-/// The MPI library refuses such a call, so it is no part of the communicator's sequence.
+/// The MPI library should refuse such a call, and its other arguments mean nothing.
 bool is_refused(FindingKind kind);
 
 /// Checks what one rank can by itself. Unless the fault is one that `is_refused`, or the communicator has no channel,

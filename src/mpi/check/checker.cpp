@@ -42,6 +42,16 @@ std::vector<Link> links_to(const std::vector<int>& neighbors, bool is_cartesian,
     return links;
 }
 
+bool is_about_freed_handle(const Fault& fault) {
+    return fault.text.ends_with("freed");
+}
+
+/// Such a call is no part of the communicator's sequence. The library may let any other fault pass.
+bool is_surely_refused(const Fault& fault) {
+    return fault.kind == FindingKind::negative_count || fault.kind == FindingKind::invalid_root ||
+           (fault.kind == FindingKind::invalid_handle && !is_about_freed_handle(fault));
+}
+
 bool returns_errors(MPI_Comm handle) {
     MPI_Errhandler handler = MPI_ERRHANDLER_NULL;
     if (PMPI_Comm_get_errhandler(handle, &handler) != MPI_SUCCESS) return false;
@@ -83,6 +93,7 @@ std::shared_ptr<Channel> Checker::make_channel(std::uint64_t key, std::string na
 
 void Checker::open_channel(MPI_Comm handle, CheckedCommunicator& comm) {
     const Group group = comm.members->group();
+    comm.own_handle = handle;
     comm.channel = handle == MPI_COMM_WORLD ? world_ : make_channel(comm.key, name_of(handle, comm.shape), group.ranks);
     comm.first_local = comm.channel->position - static_cast<std::uint32_t>(comm.shape.rank);
     comm.first_peer = comm.first_local == 0 ? group.first_side : 0;
@@ -93,6 +104,13 @@ void Checker::open_channel(MPI_Comm handle, CheckedCommunicator& comm) {
         is_near(comm.channel->place.parent) && std::ranges::all_of(comm.channel->place.children, is_near);
 }
 
+void Checker::refresh_name(CheckedCommunicator& comm) {
+    std::array<char, MPI_MAX_OBJECT_NAME> name;
+    int length = 0;
+    PMPI_Comm_get_name(comm.own_handle, name.data(), &length);
+    if (length > 0) comm.channel->name = name.data();
+}
+
 CheckedCommunicator* Checker::find_for_collective(const Context& context, std::string_view function, MPI_Comm handle) {
     CheckedCommunicator* comm = objects.communicator(handle);
     if (comm == nullptr) [[unlikely]] {
@@ -101,6 +119,10 @@ CheckedCommunicator* Checker::find_for_collective(const Context& context, std::s
         report_fault(context, function, handle, nullptr, {FindingKind::invalid_handle, text});
     } else if (!comm->channel && comm->is_checkable()) [[unlikely]] {
         open_channel(handle, *comm);
+    }
+    if (comm != nullptr && comm->channel) {
+        const std::lock_guard lock(lock_);
+        refresh_name(*comm);
     }
     return comm;
 }
@@ -113,7 +135,14 @@ CheckedCommunicator* Checker::prepare(const Context& context, MPI_Comm handle, c
     comm->had_fault = fault.has_value();
     if (fault) [[unlikely]] {
         report_fault(context, call.name, handle, comm, *fault);
-        if (is_refused(fault->kind)) return nullptr;
+        if (is_surely_refused(*fault)) return nullptr;
+        if (is_refused(fault->kind)) {
+            Call exempt;
+            exempt.name = call.name;
+            exempt.terms.function = call.terms.function;
+            exempt.is_exempt = true;
+            call = exempt;
+        }
     }
     return comm->channel ? comm : nullptr;
 }
@@ -128,7 +157,7 @@ CheckedCommunicator* Checker::prepare(const Context& context, MPI_Comm handle, C
 [[gnu::cold]] void Checker::report_fault(const Context& context, std::string_view function, MPI_Comm handle,
                                          const CheckedCommunicator* comm, const Fault& fault) {
     // A program that handles errors gets the library's. A freed handle may crash the library instead.
-    const bool is_handled = is_refused(fault.kind) && !fault.text.ends_with("freed") &&
+    const bool is_handled = is_refused(fault.kind) && !is_about_freed_handle(fault) &&
                             returns_errors(comm != nullptr ? handle : MPI_COMM_WORLD);
     const std::string call = describe_call(function, comm != nullptr ? name_of(handle, comm->shape) : "");
     Problem problem{{fault.kind,

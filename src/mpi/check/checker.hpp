@@ -1,5 +1,7 @@
 #pragma once
 
+#include <unistd.h>
+
 #include <atomic>
 #include <functional>
 #include <memory>
@@ -10,6 +12,7 @@
 #include <unordered_set>
 
 #include "capture/python_stacks.hpp"
+#include "check/grace.hpp"
 #include "check/hang_watch.hpp"
 #include "check/reporter.hpp"
 #include "check/sites.hpp"
@@ -89,6 +92,8 @@ public:
     void note_ending(const Context& context) { ending_ = birth(context); }
     /// Collective.
     void finish();
+    /// For an ending without `finish`: whether this process must not end with a status of 0.
+    bool owes_failure() const { return ::getpid() == process_ && reporter_.job_has_errors(); }
 
     CallerFilter callers;
     Objects objects;
@@ -117,7 +122,8 @@ private:
     void open_channel(MPI_Comm handle, CheckedCommunicator& comm);
     std::shared_ptr<Channel> make_channel(std::uint64_t key, std::string name, std::vector<Rank> ranks);
     Site site_of(Caller caller);
-    /// These three need the lock.
+    /// These four need the lock.
+    static void refresh_name(CheckedCommunicator& comm);
     void take_packets();
     void take_messages();
     Wait describe_wait(const Patience& patience, const Blame& blame);
@@ -127,6 +133,7 @@ private:
 
     const Team& team_;
     Rank rank_;
+    pid_t process_ = ::getpid();
     bool threaded_;
     std::size_t library_threads_;
     std::unique_ptr<PythonStacks> python_ = PythonStacks::attach();
@@ -141,7 +148,7 @@ private:
     Reporter reporter_;
     std::shared_ptr<Channel> world_;
     std::atomic<std::size_t> kept_rounds_{0};
-    std::uint64_t grace_ns_ = 2'000'000'000;
+    std::array<Grace, 2> graces_;  // The second is for a call that is known to be wrong, or one of very many.
     std::uint64_t waits_ = 0;
     Birth ending_;
 };

@@ -35,6 +35,16 @@ void fail_at_exit(const NodeMemory& memory) {
     ::on_exit(at_exit, new Failure{memory, ::getpid()});
 }
 
+/// Does the same for a rank that never ends MPI. It runs after the application's exit handlers, which still might.
+[[gnu::destructor]] void fail_without_finalize() {
+    const Checker* checker = current_checker.load();
+    if (checker == nullptr || !checker->owes_failure()) return;
+    const auto at_exit = [](int status, void*) {
+        if (status == 0) std::exit(EXIT_FAILURE);
+    };
+    ::on_exit(at_exit, nullptr);
+}
+
 }  // namespace
 
 void Checker::report_all(std::span<const Problem> problems) {
@@ -45,7 +55,7 @@ void Checker::report_all(std::span<const Problem> problems) {
     std::fflush(nullptr);
     // A launcher may drop what it has not yet passed on.
     std::this_thread::sleep_for(verdict == Reporter::Verdict::stops ? 50ms : 5s);
-    PMPI_Abort(team_.comm(), EXIT_FAILURE);
+    LIBRARY(PMPI_Abort)(team_.comm(), EXIT_FAILURE);
     ::_exit(EXIT_FAILURE);
 }
 

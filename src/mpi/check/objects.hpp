@@ -19,6 +19,7 @@ struct CheckedCommunicator : CommunicatorFacts {
     bool is_checkable() const { return is_traced && !members->has_outsiders; }
 
     // These are made for its first collective.
+    MPI_Comm own_handle = MPI_COMM_NULL;
     std::shared_ptr<Channel> channel;
     bool is_within_node = true;     ///< As far as this rank's edges go.
     std::uint32_t first_local = 0;  ///< Positions in the channel.

@@ -53,7 +53,7 @@ void Post::send(Rank to, std::string letter) {
 bool Post::receive_message(Rank& from, std::string_view& bytes) {
     int has_come = 0;
     MPI_Status status;
-    PMPI_Iprobe(MPI_ANY_SOURCE, post_tag, team_.comm(), &has_come, &status);
+    LIBRARY(PMPI_Iprobe)(MPI_ANY_SOURCE, post_tag, team_.comm(), &has_come, &status);
     if (has_come == 0) return false;
     int size = 0;
     PMPI_Get_count(&status, MPI_BYTE, &size);

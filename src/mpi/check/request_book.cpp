@@ -60,10 +60,15 @@ Purpose RequestBook::purpose_of(MPI_Request handle) {
     return request != nullptr ? request->purpose : Purpose{};
 }
 
+bool RequestBook::is_inactive(MPI_Request handle) {
+    const std::lock_guard lock(lock_);
+    return persistent_.contains(handle) && open_.find(key_of(handle)) == nullptr;
+}
+
 std::vector<Purpose> RequestBook::awaited(std::span<const MPI_Request> handles, bool needs_all) {
     std::vector<Purpose> purposes;
     for (MPI_Request handle : handles) {
-        if (handle == MPI_REQUEST_NULL) continue;
+        if (handle == MPI_REQUEST_NULL || is_inactive(handle)) continue;
         const Purpose purpose = purpose_of(handle);
         const bool is_known = purpose.kind == Purpose::Kind::transfer || purpose.kind == Purpose::Kind::collective;
         const bool is_pending = is_known && !is_finished(handle);

@@ -47,6 +47,8 @@ public:
     std::vector<Birth> incomplete() const;
 
 private:
+    bool is_inactive(MPI_Request handle);
+
     OptionalLock lock_;
     OpenRequests open_;
     std::unordered_map<MPI_Request, Persistent> persistent_;

@@ -10,8 +10,6 @@ namespace a2ascope::check {
 namespace {
 
 constexpr std::uint64_t short_wait_ns = 500'000;
-constexpr std::uint64_t shortest_grace_ns = 1'000'000;
-constexpr std::uint64_t diagnosis_grace_ns = 20'000'000'000;
 constexpr std::size_t most_kept_rounds = 4096;
 
 void relax() {
@@ -54,6 +52,7 @@ void Checker::await(const Context& context, CheckedCommunicator& comm, Round& ro
             Call call = round.call;
             if (unread != nullptr) read_arguments(*unread, comm, objects, call);
             lock.lock();
+            refresh_name(comm);
             round.call = call;
             round.site = site;
             rounds_.resume(round);
@@ -63,30 +62,41 @@ void Checker::await(const Context& context, CheckedCommunicator& comm, Round& ro
         relax();
         return false;
     };
-    wait(context, is_done, [&] { return Blame{{{Purpose::Kind::collective, {}, round.id}}}; });
+    wait(context, is_done, [&] {
+        refresh_name(comm);
+        return Blame{{{Purpose::Kind::collective, {}, round.id}}};
+    });
 }
 
 // The checker's tree may have a rank that is in a call where it passes nothing on, and waits there for this one. So a
-// request is held only for a while, and for less each time that was in vain.
+// request is held only for a while, and for less each time that only the hold kept the application waiting.
 bool Checker::holds(std::span<const MPI_Request> handles, bool needs_all) {
     if (!has_kept_rounds()) return false;
     poll();
     if (!needs_all && handles.size() > 1) return false;  // The others may be ready.
     const std::lock_guard lock(lock_);
-    for (MPI_Request handle : handles) {
-        if (!has_kept_rounds()) break;
+    if (!has_kept_rounds()) return false;
+    const std::uint64_t timely = rounds_.take_timely_count();
+    for (Grace& grace : graces_) grace.note_timely(timely);
+    const std::uint64_t now_ns = steady_ns();
+    bool is_held = false;
+    std::array<bool, 2> was_in_vain{};
+    for (MPI_Request handle : handles) {  // All of them, so that their times run together.
         const Purpose purpose = requests.purpose_of(handle);
         Round* first = rounds_.find(purpose.first_round);
         auto* round = static_cast<KeptRound*>(first != nullptr ? first : rounds_.find(purpose.round));
         if (round == nullptr || round->is_released) continue;
-        const std::uint64_t now_ns = steady_ns();
         if (round->held_since_ns == 0) round->held_since_ns = now_ns;
-        const bool is_urgent = round->stage != Round::Stage::adding || rounds_.kept_count() > most_kept_rounds;
-        if (now_ns - round->held_since_ns < (is_urgent ? diagnosis_grace_ns : grace_ns_)) return true;
-        round->is_released = true;
-        grace_ns_ = std::max(grace_ns_ / 2, shortest_grace_ns);
+        const bool is_wrong = round->stage != Round::Stage::adding && !round->may_be_legal;
+        const std::size_t urgency = is_wrong || rounds_.kept_count() > most_kept_rounds ? 1 : 0;
+        round->is_released = now_ns - round->held_since_ns >= graces_[urgency].ns();
+        is_held = is_held || !round->is_released;
+        if (round->is_released && !was_in_vain[urgency]) was_in_vain[urgency] = RequestBook::is_finished(handle);
     }
-    return false;
+    for (std::size_t urgency = 0; urgency < graces_.size(); ++urgency) {
+        if (was_in_vain[urgency]) graces_[urgency].note_in_vain();
+    }
+    return is_held;
 }
 
 void Checker::linger(const Context& context, Patience& patience, const std::function<Blame()>& explain) {

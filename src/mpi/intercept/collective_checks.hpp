@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdlib>
+
 #include "mpi/check/checker.hpp"
 #include "mpi/intercept/communicator_handlers.hpp"
 #include "mpi/intercept/describe.hpp"
@@ -169,6 +171,14 @@ struct IntercommCreateCheck {
                 LIBRARY(PMPI_Bcast)(&tag, 1, MPI_INT, leader, local);
             return hash_of_tag(tag);
         });
+    }
+};
+
+struct AbortCheck {
+    static constexpr bool sees_all = true;
+
+    static int run(const Context& context, auto real, MPI_Comm comm, int status) {
+        return real(comm, status % 256 == 0 && context.checker->owes_failure() ? EXIT_FAILURE : status);
     }
 };
 

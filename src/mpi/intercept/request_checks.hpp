@@ -73,11 +73,59 @@ struct BlockingSendCheck {
     }
 };
 
+struct ProbeCheck {
+    static int run(const Context& context, auto real, int peer, int tag, MPI_Comm comm, auto... results) {
+        const Purpose purpose = purpose_of(context, false, peer, tag, comm);
+        if (purpose.kind == Purpose::Kind::unknown) return real(peer, tag, comm, results...);
+        int error = MPI_SUCCESS;
+        int found = 0;
+        const auto attempt = [&] {
+            if constexpr (sizeof...(results) == 1) {
+                error = LIBRARY(PMPI_Iprobe)(peer, tag, comm, &found, results...);
+            } else {
+                error = LIBRARY(PMPI_Improbe)(peer, tag, comm, &found, results...);
+            }
+            return error != MPI_SUCCESS || found != 0;
+        };
+        context.checker->wait(context, attempt, [&] { return Blame{{purpose}, {purpose.transfer}}; });
+        return error;
+    }
+};
+
+/// Whether a test would raise a receive's error on another handler than the communicator's. MPICH takes the world's.
+inline bool test_changes_handler([[maybe_unused]] MPI_Comm comm) {
+#if defined(MPICH)
+    if (comm == MPI_COMM_WORLD) return false;
+    int has_begun = 0;
+    int has_ended = 0;
+    PMPI_Initialized(&has_begun);
+    PMPI_Finalized(&has_ended);
+    MPI_Errhandler own = MPI_ERRHANDLER_NULL;
+    MPI_Errhandler of_world = MPI_ERRORS_ARE_FATAL;
+    const bool has_world = has_begun != 0 && has_ended == 0;
+    PMPI_Comm_get_errhandler(comm, &own);
+    if (has_world) PMPI_Comm_get_errhandler(MPI_COMM_WORLD, &of_world);
+    const bool differs = own != of_world;
+    PMPI_Errhandler_free(&own);
+    if (has_world) PMPI_Errhandler_free(&of_world);
+    return differs;
+#else
+    return false;
+#endif
+}
+
 struct ReceiveCheck {
     static int run(const Context& context, auto real, void* buffer, auto count, MPI_Datatype type, int peer, int tag,
                    MPI_Comm comm, MPI_Status* status) {
         const Purpose purpose = purpose_of(context, false, peer, tag, comm);
         if (purpose.kind == Purpose::Kind::unknown) return real(buffer, count, type, peer, tag, comm, status);
+        if (test_changes_handler(comm)) {
+            const bool is_sound = count >= 0 && context.checker->objects.datatype(type) != nullptr;
+            const int error = is_sound
+                                  ? ProbeCheck::run(context, LIBRARY(PMPI_Probe), peer, tag, comm, MPI_STATUS_IGNORE)
+                                  : MPI_SUCCESS;
+            return error != MPI_SUCCESS ? error : real(buffer, count, type, peer, tag, comm, status);
+        }
         MPI_Request request = MPI_REQUEST_NULL;
         const int error = CALL_COUNTED(PMPI_Irecv, buffer, count, type, peer, tag, comm, &request);
         return error != MPI_SUCCESS ? error : await_transfer(context, request, status, purpose);
@@ -93,7 +141,8 @@ struct SendrecvCheck {
         const auto is_known = [](const Purpose& purpose) { return purpose.kind == Purpose::Kind::transfer; };
         const bool can_split =
             (is_known(sending) || destination == MPI_PROC_NULL) && (is_known(receiving) || source == MPI_PROC_NULL);
-        if (!can_split || send_count < 0 || check::is_null(send_type, MPI_DATATYPE_NULL)) {
+        if (!can_split || send_count < 0 || check::is_null(send_type, MPI_DATATYPE_NULL) ||
+            (is_known(receiving) && test_changes_handler(comm))) {
             return real(send_buffer, send_count, send_type, destination, send_tag, buffer, count, type, source, tag,
                         comm, status);
         }
@@ -143,22 +192,11 @@ struct SendrecvReplaceCheck {
 
 #undef CALL_COUNTED
 
-struct ProbeCheck {
-    static int run(const Context& context, auto real, int peer, int tag, MPI_Comm comm, auto... results) {
-        const Purpose purpose = purpose_of(context, false, peer, tag, comm);
-        if (purpose.kind == Purpose::Kind::unknown) return real(peer, tag, comm, results...);
-        int error = MPI_SUCCESS;
-        int found = 0;
-        const auto attempt = [&] {
-            if constexpr (sizeof...(results) == 1) {
-                error = PMPI_Iprobe(peer, tag, comm, &found, results...);
-            } else {
-                error = PMPI_Improbe(peer, tag, comm, &found, results...);
-            }
-            return error != MPI_SUCCESS || found != 0;
-        };
-        context.checker->wait(context, attempt, [&] { return Blame{{purpose}, {purpose.transfer}}; });
-        return error;
+/// A rank that spins on a probe must still pass on the others' records.
+struct PollCheck {
+    static int run(const Context& context, auto real, auto... arguments) {
+        if (context.checker->has_kept_rounds()) context.checker->poll();
+        return real(arguments...);
     }
 };
 
