@@ -4,25 +4,18 @@
 #include <array>
 
 #include "analysis/heat_map.hpp"
-#include "present/frames.hpp"
 #include "present/quantities.hpp"
+#include "view/finding_views.hpp"
 
 namespace a2ascope {
 namespace {
 
-constexpr std::size_t stack_frame_width = 160;
 constexpr std::size_t listed_other_stacks = 8;
 
 KindId kind_of(const Profile& profile, const Query& query) {
     const KindId id = query.number("id");
     if (id >= profile.kinds.size()) throw Error("there is no such kind of call");
     return id;
-}
-
-void write_frames(JsonWriter& json, const Stack& stack) {
-    json.key("stack").array([&] {
-        for (const Frame& frame : stack) json.value(describe_frame(frame, stack_frame_width));
-    });
 }
 
 void write_stacks(JsonWriter& json, const Summary& summary, KindId id) {

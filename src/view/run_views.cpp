@@ -7,6 +7,7 @@
 #include "present/quantities.hpp"
 #include "present/report.hpp"
 #include "present/run_text.hpp"
+#include "view/finding_views.hpp"
 
 namespace a2ascope {
 namespace {
@@ -145,7 +146,7 @@ void write_run_view(JsonWriter& json, const Summary& summary, std::string_view n
         write_cost(json, listed->usage, summary.time);
     });
     write_costliest_sites(json, summary, listing);
-    write_findings(json, summary);
+    write_finding_counts(json, summary);
     write_advice(json, summary);
 }
 

@@ -247,7 +247,7 @@ std::string cut_calls(const Views& views, std::uint64_t kept) {
 }  // namespace
 
 void add_first_screens(Views& views, Allowance& allowance) {
-    for (const char* view : {"run", "ranks", "placement"}) allowance.add({view});
+    for (const char* view : {"run", "ranks", "findings", "placement"}) allowance.add({view});
     add_main_maps(views, allowance, tile_cells);
     add_placement_maps(views, allowance, tile_cells);
     allowance.add(Query{"scales"}.with("of", "all"));

@@ -2,6 +2,7 @@
 
 #include <sstream>
 
+#include "view/finding_views.hpp"
 #include "view/kind_views.hpp"
 #include "view/run_views.hpp"
 #include "view/tiles.hpp"
@@ -31,6 +32,7 @@ void Views::write(JsonWriter& json, const Query& query) {
         return write_run_view(json, summary_, name_);
     }
     if (view == "ranks") return write_ranks_view(json, summary_);
+    if (view == "findings") return write_findings_view(json, summary_);
     if (view == "kind") return write_kind_view(json, summary_, filters_, query);
     if (view == "counts") return write_counts_view(json, summary_.profile, query);
     if (view == "pattern") return patterns_.write_one(json, query);

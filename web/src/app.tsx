@@ -6,6 +6,7 @@ import type { Run } from "./data/views";
 import { Guide } from "./guide/guide";
 import { RouteContext, useRoute, useRouteState } from "./route";
 import { Calls } from "./tabs/calls";
+import { Alarm, Findings } from "./tabs/findings";
 import { Hosts } from "./tabs/hosts";
 import { Overview } from "./tabs/overview";
 import { Patterns } from "./tabs/patterns";
@@ -27,22 +28,9 @@ const profileTabs: [Tab, ...Tab[]] = [
   { name: "calls", title: "Calls", Content: Calls },
   { name: "hosts", title: "Hosts and ranks", Content: Hosts },
   { name: "placement", title: "Placement", Content: Placement },
+  { name: "findings", title: "Findings", Content: Findings },
   guideTab,
 ];
-
-function Problems({ run, isOpen }: { run: Run; isOpen: boolean }) {
-  if (run.complete && (run.findings.length === 0 || !isOpen)) return null;
-  return (
-    <details class="note alarm" open={isOpen}>
-      <summary>{run.complete ? "Findings" : "Incomplete: this profile covers only part of the job."}</summary>
-      {run.findings.slice(0, 20).map(({ severity, message }) => (
-        <p key={message}>
-          <b>{severity}:</b> {message}
-        </p>
-      ))}
-    </details>
-  );
-}
 
 function LeftOut() {
   const sentences = useView("left_out").value?.sentences ?? [];
@@ -86,7 +74,7 @@ function Page({ run, isDark }: { run: Run; isDark: boolean }) {
         </button>
       </header>
       <main>
-        {hasProfile && <Problems run={run} isOpen={tab === tabs[0]} />}
+        {hasProfile && <Alarm />}
         <tab.Content />
         {isOffline && hasProfile && <LeftOut />}
       </main>

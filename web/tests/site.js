@@ -85,4 +85,4 @@ export async function tableRows(page, name) {
   );
 }
 
-export const tabNames = ["overview", "patterns", "sum", "calls", "hosts", "placement"];
+export const tabNames = ["overview", "patterns", "sum", "calls", "hosts", "placement", "findings"];

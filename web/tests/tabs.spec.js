@@ -85,6 +85,22 @@ test("the placement brings partners together, and both maps share a legend", asy
   await expect(page.getByRole("tooltip")).toContainText(/Sender north.*Receiver north.*Bytes 10,000 bytes/);
 });
 
+test("a checked job's errors are announced, and shown with both sides", async ({ page, open }) => {
+  await open(fileURLToPath(new URL("../../tests/commands/profiles/checked/version-1-findings.a2a", import.meta.url)));
+  await expect(page.locator(".alarm")).toContainText("The job has 1 error.");
+  await page.getByRole("link", { name: "See the findings" }).click();
+  await expect(page.locator("main h2")).toHaveText([
+    "type-mismatch",
+    ...["communicator", "group", "datatype", "operation"].map((what) => `leaked-${what}`),
+  ]);
+  const mismatch = page.getByRole("region", { name: "type-mismatch" });
+  await expect(mismatch).toContainText("error, seen 40 times");
+  await expect(mismatch.locator("section")).toHaveText([
+    /^rank \d .*check_wrong\.c:\d+/s,
+    /^rank \d .*check_wrong\.c:\d+/s,
+  ]);
+});
+
 test("names stay text on every tab", async ({ page, open }) => {
   let text = "";
   for (const tab of tabNames) {
@@ -113,6 +129,7 @@ test("what is missing is explained", async ({ page, open, sites }) => {
     [folder, "sum&traffic=p2p", "does not record point-to-point"],
     [folder, "placement", "does not say where its ranks ran"],
     ["stopped", "overview", "Incomplete", "no all-to-all calls"],
+    ["stopped", "findings", "was not checked", "MPI_Finalize"],
     ["stopped", "patterns", "Incomplete", "no all-to-all calls"],
     ["idle", "calls", "No collective call was recorded"],
   ];

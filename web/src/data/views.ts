@@ -15,6 +15,8 @@ export interface Finding {
   kind: string;
   severity: "error" | "warning";
   message: string;
+  count: number;
+  sides: { ranks: string; action: string; stack: string[] }[];
 }
 
 export interface Run {
@@ -44,7 +46,9 @@ export interface Run {
   call_site_count: number;
   call_sites: (Cost & { id: number; frames: string[] })[];
   filters: Filters;
-  findings: Finding[];
+  checked: boolean;
+  errors: number;
+  warnings: number;
   advice: { kind: string; message: string; evidence: string }[];
 }
 
@@ -202,6 +206,7 @@ export interface Views {
   kind: Kind;
   counts: { rows: { send: CountSide; receive: CountSide }[] };
   ranks: Ranks;
+  findings: { findings: Finding[] };
   placement: Plan | { failure: string };
   left_out: { sentences: string[] };
 }

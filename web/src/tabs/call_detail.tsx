@@ -8,6 +8,7 @@ import { formatBytes, formatCount, formatExactBytes, formatRate, formatTime, unk
 import { Thumbnail } from "../map/thumbnail";
 import { useRoute } from "../route";
 import { Card, Facts } from "../ui/card";
+import { Frames } from "../ui/frames";
 import { type Column, Table } from "../ui/table";
 import type { TooltipRows } from "../ui/tooltip";
 import { RawCounts } from "./raw_counts";
@@ -15,24 +16,6 @@ import { RawCounts } from "./raw_counts";
 interface Shown {
   call: Call;
   kind: Kind;
-}
-
-const framesInSight = 4;
-
-function Frames({ frames }: { frames: string[] }) {
-  const list = (some: string[]) => <pre class="code">{some.join("\n")}</pre>;
-  if (frames.length === 0) return <p class="muted">No call stack was recorded.</p>;
-  return (
-    <>
-      {list(frames.slice(0, framesInSight))}
-      {frames.length > framesInSight && (
-        <details>
-          <summary>{formatCount(frames.length - framesInSight, "more frame")}</summary>
-          {list(frames.slice(framesInSight))}
-        </details>
-      )}
-    </>
-  );
 }
 
 function Origin({ kind }: { kind: Kind }) {
