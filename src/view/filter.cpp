@@ -96,7 +96,7 @@ std::vector<Pattern> FilterIndex::patterns(const Filter& filter) const {
     for (const auto& [number, kind] : admitted) {
         const Pattern& whole = summary_.patterns[number - 1];
         if (patterns.empty() || patterns.back().number != number) {
-            patterns.push_back({number, whole.matrix, whole.bytes_per_call, {}, {}});
+            patterns.push_back({number, whole.matrix, whole.bytes_per_call, {}, {}, whole.served_by});
         }
         patterns.back().usage += summary_.selection.usage(kind);
         patterns.back().operations.set(summary_.profile.kinds[kind].operation.index());

@@ -5,6 +5,7 @@
 
 #include "analysis/heat_map.hpp"
 #include "present/quantities.hpp"
+#include "schedule/served_by.hpp"
 #include "view/finding_views.hpp"
 
 namespace a2ascope {
@@ -86,6 +87,7 @@ void write_kind_view(JsonWriter& json, const Summary& summary, const FilterIndex
     json.member("pattern", exact.pattern);
     json.member("site", exact.site);
     json.member("members", format_ranks(ranks));
+    json.member_if(kind.served_by != ServedBy::not_asked, "algorithm", name_of(kind.served_by));
     json.member("partial", kind.partial);
     json.member_if(kind.root != no_id, "root", kind.root);
     json.member_if(!kind.lacks_counts(), "bytes", summary.selection.bytes_per_call(id));

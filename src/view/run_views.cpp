@@ -145,6 +145,7 @@ void write_run_view(JsonWriter& json, const Summary& summary, std::string_view n
         json.member("operation", listed->operation.name());
         write_cost(json, listed->usage, summary.time);
     });
+    write_algorithms(json, summary);
     write_costliest_sites(json, summary, listing);
     write_finding_counts(json, summary);
     write_advice(json, summary);

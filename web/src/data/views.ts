@@ -43,6 +43,8 @@ export interface Run {
   bytes: Maybe;
   pattern_count: number;
   operations: Cost[];
+  /** Empty unless the run had `--algorithm`. */
+  algorithms: { operation: string; algorithm: string; calls: number }[];
   call_site_count: number;
   call_sites: (Cost & { id: number; frames: string[] })[];
   filters: Filters;
@@ -75,6 +77,7 @@ export interface Pattern {
   time_ns: Maybe;
   rank_time_ns: Maybe;
   operations: string[];
+  algorithms?: string[];
 }
 
 export interface Patterns {
@@ -138,6 +141,7 @@ export interface Kind {
   pattern: number;
   site: number;
   members: string;
+  algorithm: Maybe<string>;
   partial: boolean;
   root: Maybe;
   bytes: Maybe;

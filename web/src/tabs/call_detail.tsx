@@ -137,6 +137,7 @@ export function CallDetail({ id }: { id: number }) {
           aside={
             <span class="muted">
               {kind.operation} on {kind.members}
+              {kind.algorithm && `, served by ${kind.algorithm}`}
               {kind.root !== null && `, root ${kind.root}`}
             </span>
           }

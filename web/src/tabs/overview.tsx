@@ -117,6 +117,11 @@ function Time({ run }: { run: Run }) {
           columns={[{ title: "Operation", kind: "text", cell: name }, ...costColumns(run, run.operations)]}
         />
       )}
+      {run.algorithms.map(({ operation, algorithm, calls }) => (
+        <p key={operation + algorithm} class="muted">
+          {operation}: {formatCount(calls, "call")} served by {algorithm}.
+        </p>
+      ))}
     </Card>
   );
 }

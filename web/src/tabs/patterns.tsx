@@ -73,6 +73,7 @@ function Detail({ pattern }: { pattern: Pattern }) {
       aside={
         <span class="muted">
           {pattern.operations.join(", ")} on {pattern.members}
+          {pattern.algorithms && `, served by ${pattern.algorithms.join(" and ")}`}
         </span>
       }
     >
