@@ -40,6 +40,12 @@ bench:
 	$(call build,release,-DA2ASCOPE_BENCHMARKS=ON)
 	$(PYTHON) benchmarks/recording_speed.py $(BENCH_OPTIONS)
 	$(PYTHON) benchmarks/import_speed.py --a2ascope build/bin/a2ascope
+	build/benchmarks/placement/placement_quality
+	$(PYTHON) benchmarks/placement_gain.py --a2ascope build/bin/a2ascope
+	$(PYTHON) benchmarks/bench_overhead.py
+	$(PYTHON) benchmarks/check_speed.py
+	$(PYTHON) benchmarks/exchange_speed.py
+	$(PYTHON) benchmarks/tune_quality.py
 	cd web && npm ci --ignore-scripts --silent && node benchmarks/page_speed.mjs
 
 clean:
