@@ -6,7 +6,7 @@ import tempfile
 
 import pytest
 
-pytest.register_assert_rewrite("harness")
+pytest.register_assert_rewrite("harness", "checked")
 
 from harness import jobs, settings  # noqa: E402
 from harness.cluster import Cluster, ClusterUnavailable  # noqa: E402
