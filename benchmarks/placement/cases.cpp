@@ -95,6 +95,7 @@ std::vector<std::uint32_t> line_through(const Grid& grid, std::size_t axis, std:
     for (std::size_t faster = 0; faster < axis; ++faster) stride *= grid[faster];
     std::vector<std::uint32_t> line;
     const std::uint32_t first = rank - rank / stride % grid[axis] * stride;
+    line.reserve(grid[axis]);
     for (std::uint32_t index = 0; index < grid[axis]; ++index) line.push_back(first + index * stride);
     return line;
 }

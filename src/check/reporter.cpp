@@ -17,6 +17,7 @@ constexpr std::uint64_t suppressed = 1;
 template <class Identify>
 std::uint64_t hash_of(const Problem& problem, Identify&& identify) {
     std::vector<std::uint64_t> sides;
+    sides.reserve(problem.finding.sides.size());
     for (const FindingSide& side : problem.finding.sides) sides.push_back(hash_bytes(identify(side.stack)));
     std::ranges::sort(sides);
     sides.erase(std::unique(sides.begin(), sides.end()), sides.end());

@@ -138,6 +138,7 @@ private:
         const Machine& machine = question_.machine;
         page_.heading(fmt::format("Predicted time for blocks of {}", format_bytes(question_.block_bytes)));
         std::vector<TableRow> rows;
+        rows.reserve(explanation_.entrants.size());
         for (const auto& [algorithm, time] : explanation_.entrants) {
             rows.push_back(
                 {{algorithm.name() + (algorithm == explanation_.shown ? " *" : ""), predicted_time(time.total_ns()),

@@ -116,6 +116,7 @@ void launch(const LaunchOptions& options) {
         const std::string obstacle = prepare_recording(options, inspect_program(*path));
         if (!obstacle.empty() && is_first_rank()) std::fputs(warning("not recording: " + obstacle).c_str(), stderr);
         std::vector<char*> arguments;
+        arguments.reserve(options.command.size() + 1);
         for (const std::string& word : options.command) arguments.push_back(const_cast<char*>(word.c_str()));
         arguments.push_back(nullptr);
         ::execvp(path->c_str(), arguments.data());

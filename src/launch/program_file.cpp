@@ -54,7 +54,7 @@ std::optional<std::filesystem::path> find_program(const std::string& name) {
     const char* search_path = std::getenv("PATH");
     std::istringstream folders(std::string(search_path != nullptr ? search_path : "/usr/bin:/bin") + ":.");
     for (std::string folder; std::getline(folders, folder, ':');) {
-        const std::filesystem::path path = std::filesystem::path(folder.empty() ? "." : folder) / name;
+        std::filesystem::path path = std::filesystem::path(folder.empty() ? "." : folder) / name;
         std::error_code ignored;
         if (std::filesystem::is_regular_file(path, ignored) && ::access(path.c_str(), X_OK) == 0) return path;
     }

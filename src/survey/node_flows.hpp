@@ -35,6 +35,6 @@ struct Retest {
 /// Times the suspects again, in turn with the controls. Disturbance only adds time, so a suspect is slow only if its
 /// best time stays above `factor` times the median of every control. The likeliest go first, in case time runs out.
 std::vector<Retest> retest(const TimeSlot& slot, const HostMap& hosts, const std::vector<Pairing>& suspects,
-                            const std::vector<Pairing>& controls, Probe probe, double factor);
+                           const std::vector<Pairing>& controls, Probe probe, double factor);
 
 }  // namespace a2ascope

@@ -64,6 +64,7 @@ SurveyPairing result_of(const TimedPairing& pairing, std::uint64_t bytes, const 
 SurveyFinding shared_link_finding(const TimedPairing& pairing, std::uint64_t quiet_ns, std::uint64_t bytes,
                                   const Survey& survey) {
     std::vector<std::pair<std::uint64_t, Flow>> slowed;
+    slowed.reserve(pairing.flows.size());
     for (std::size_t flow = 0; flow < pairing.flows.size(); ++flow)
         slowed.emplace_back(pairing.median_ns(flow), pairing.flows[flow]);
     std::ranges::sort(slowed, std::greater{});
@@ -127,6 +128,7 @@ void find_shared_link(const TimeSlot& slot, const HostMap& hosts, std::vector<Ti
 void survey_shared_links(const TimeSlot& slot, const HostMap& hosts, const NodeHealth& health, Survey& survey) {
     std::vector<TimedPairing> pairings = choose_pairings(narrow<std::uint32_t>(hosts.hosts.size()), health);
     std::vector<Pairing> flows;
+    flows.reserve(pairings.size());
     for (const TimedPairing& pairing : pairings) flows.push_back(pairing.flows);
     const bool can_share = pairings.size() > 1;
     if (!can_share)

@@ -130,7 +130,7 @@ void Shared::post(const Call& call, const Vote& vote, bool with_blocks) {
 
 void Shared::await(const Box& box, std::uint64_t likely_bytes, Vote& vote) const {
     // A few lines can travel together with the first. Asking for many would take them from their writer.
-    const std::uint64_t asked_bytes = likely_bytes <= 5 * line_bytes ? likely_bytes : 0;
+    const std::uint64_t asked_bytes = likely_bytes <= std::uint64_t{5} * line_bytes ? likely_bytes : 0;
     peers_.channel().wait_until([&] {
         for (std::uint64_t line = line_bytes; line < asked_bytes; line += line_bytes) {
             __builtin_prefetch(reinterpret_cast<const char*>(&box) + line);

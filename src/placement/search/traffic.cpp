@@ -79,6 +79,7 @@ void Traffic::for_each_sender(const Exchange& exchange, const VisitSenders& visi
         visit_rows(profile_.matrix(exchange.matrix).rows, visit);
     } else if (exchange.route == Route::point_to_point) {
         std::vector<RowId> rows;
+        rows.reserve(profile_.point_to_point.size());
         for (const PointToPoint& sender : profile_.point_to_point) rows.push_back(sender.bytes);
         visit_rows(rows, visit);
     } else {

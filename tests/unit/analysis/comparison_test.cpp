@@ -22,6 +22,7 @@ std::vector<std::pair<std::uint64_t, std::uint64_t>> matched_bytes(
     }
     const ComparedRuns compared(runs[0], runs[1]);
     std::vector<std::pair<std::uint64_t, std::uint64_t>> pairs;
+    pairs.reserve(compared.comparison.sites.top.size());
     for (const Compared& site : compared.comparison.sites.top) {
         pairs.emplace_back(site.value(0, Metric::bytes), site.value(1, Metric::bytes));
     }

@@ -100,6 +100,7 @@ TEST(Sketch, FindsTheHeavyCellsOfAMatrixThatIsTooLarge) {
     const search::Messages messages = [](const search::VisitSenders& visit) {
         for (std::uint32_t sender = 0; sender < size; ++sender) {
             std::vector<a2ascope::Run> runs;
+            runs.reserve(size);
             for (std::uint32_t to = 0; to < size; ++to)
                 runs.push_back({to, to + 1, to == (sender ^ 1) ? 1000 : 1 + to % 2});
             visit({&sender, 1}, runs);

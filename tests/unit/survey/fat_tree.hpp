@@ -32,6 +32,7 @@ struct FatTree final : Instrument {
 
     Survey survey(double budget_s = 60) {
         std::vector<std::string> names;
+        names.reserve(std::size_t{nodes} * ranks_per_node);
         for (Rank rank = 0; rank < nodes * ranks_per_node; ++rank)
             names.push_back("n" + std::to_string(rank / ranks_per_node));
         const HostMap hosts = map_hosts(names);

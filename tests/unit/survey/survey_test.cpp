@@ -116,7 +116,7 @@ TEST(Settings, LeaveOutKeysAndPaths) {
     for (const auto& [name, value] :
          mpi_settings({"UCX_TLS=rc,sm", "HOME=/home/me", "FI_CXI_AUTH_KEY=1", "PSM2_UUID=2",
                        "OMPI_MCA_orte_precondition_transports=3", "OMPI_MCA_coll_file=/home/me/x"})) {
-        kept.push_back(name + "=" + value);
+        kept.push_back(std::string(name).append("=").append(value));
     }
     EXPECT_THAT(kept, ElementsAre("OMPI_MCA_coll_file=(a path)", "UCX_TLS=rc,sm"));
 }

@@ -180,6 +180,7 @@ export type LayoutCost = Record<
   | "other_collective_bytes"
   | "point_to_point_bytes"
   | "off_node_bytes"
+  | "side_by_side_bytes"
   | "cross_socket_bytes",
   number
 >;

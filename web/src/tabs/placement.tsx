@@ -15,9 +15,7 @@ const stages = [
 ] as const;
 type Stage = (typeof stages)[number][0];
 
-type Figure = keyof LayoutCost | "side_by_side_bytes";
-
-const costNames: [Figure, string][] = [
+const costNames: [keyof LayoutCost, string][] = [
   ["bottleneck_bytes", "Through each call's busiest node"],
   ["all_to_all_bytes", "… of all-to-all calls"],
   ["other_collective_bytes", "… of other collectives"],
@@ -29,8 +27,8 @@ const costNames: [Figure, string][] = [
 
 function Gain({ plan }: { plan: Plan }) {
   const run = useRun();
-  const bytes = (stage: Stage, figure: Figure) => (plan[stage] as Record<Figure, number>)[figure];
-  const isShown = (figure: Figure) =>
+  const bytes = (stage: Stage, figure: keyof LayoutCost) => plan[stage][figure];
+  const isShown = (figure: keyof LayoutCost) =>
     figure === "bottleneck_bytes" ||
     (stages.some(([stage]) => bytes(stage, figure) > 0) &&
       !(
