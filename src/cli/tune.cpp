@@ -101,7 +101,7 @@ void add_tune_command(CLI::App& app) {
         } catch (const Error& error) {
             throw CLI::ValidationError("--budget", error.what());
         }
-        arguments->options.set_aside = tune::prepare_environment();
+        arguments->options.set_aside = tune::prepare_environment(is_first_rank());
         run_as_rank(arguments->mpi, [&](World& world) { return tune_as_rank(world, *arguments); });
     });
 }

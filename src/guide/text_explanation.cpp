@@ -75,7 +75,7 @@ private:
         field("A rank sends", fmt::format("{}{} in {}", lesson.schedule.skips_empty() ? "up to " : "",
                                           format_count(explanation_.blocks_per_rank(), "block"),
                                           format_count(explanation_.steps(), "message")));
-        field("Extra memory", lesson.extra_blocks() == 0 ? "none" : format_count(lesson.extra_blocks(), "block"));
+        field("Least memory", lesson.extra_blocks() == 0 ? "none" : format_count(lesson.extra_blocks(), "block"));
         field("In place",
               lesson.works_in_place() ? "yes, with room for one message" : "only with a copy of the buffer");
     }

@@ -27,6 +27,11 @@ std::uint64_t agree_on_buffer_bytes(World& world, const HostMap& hosts) {
     return bytes;
 }
 
+bool has_results(const Survey& survey) {
+    const auto has_points = [](const SurveyCurve& curve) { return !curve.points.empty(); };
+    return survey.nodes.size() > 1 || std::ranges::any_of(survey.curves, has_points);
+}
+
 std::string folder_name(const std::string& folder) {
     return (std::filesystem::absolute(folder) / "").lexically_normal().parent_path().filename();
 }
@@ -66,8 +71,11 @@ SurveyOutcome run_survey(World& world, const SurveyOptions& options) {
         const TimeSlot slot(instrument, (1 - writing_share_of_budget) * budget_ns - instrument.elapsed_ns());
         // A launcher that is interrupted kills its ranks a moment later, so results are saved as they come.
         take_survey(slot, hosts, survey, [&] {
-            if (instrument.signal() == 0) files.save(stamped());
+            if (instrument.signal() == 0 && has_results(survey)) files.save(stamped());
         });
+        if (instrument.signal() == 0 && world.size() > 1 && !has_results(survey)) {
+            throw Error("nothing could be measured within the budget");
+        }
         files.finish(stamped());
     });
     return {std::move(survey), instrument.signal()};

@@ -21,7 +21,8 @@ namespace {
 constexpr std::array tuning_prefixes{"OMPI_MCA_pml",   "OMPI_MCA_btl", "OMPI_MCA_mtl", "OMPI_MCA_coll", "OMPI_MCA_mpi_",
                                      "OMPI_MCA_hwloc", "MPIR_CVAR_",   "MPICH_",       "UCX_",          "UCC_",
                                      "HCOLL_",         "FI_",          "PSM2_",        "PSM3_"};
-constexpr std::array private_words{"KEY", "TOKEN", "SECRET", "PASS", "AUTH", "UUID", "HOSTNAME", "_IF_"};
+constexpr std::array private_words{"KEY",    "TOKEN",  "SECRET", "PASS", "PWD",      "CRED",
+                                   "LICENS", "COOKIE", "AUTH",   "UUID", "HOSTNAME", "_IF_"};
 
 std::string processor_name() {
     std::ifstream file("/proc/cpuinfo");

@@ -90,6 +90,11 @@ private:
                      "names, or never.");
             }
             const auto& bytes = reach[index];
+            if (bytes && id_ == alltoall_id && bytes->first > 0 && bytes->last < covers.first) {
+                warn("never-met", rule.line,
+                     "No call meets this rule: sizes are a block's bytes times the ranks. Was it meant per block?");
+                continue;
+            }
             if (bytes && (id_ == alltoall_id || bytes->first == 0)) add_rule(entry, covers, rule, *bytes);
         }
     }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdio>
 #include <cstdlib>
 
 #include "tune/openmpi_rules.hpp"
@@ -14,6 +15,16 @@ namespace {
 std::string from_environment(const std::string& variable) {
     const char* value = std::getenv(variable.c_str());
     return value != nullptr ? value : "";
+}
+
+/// As `ompi_info` lists them, with what Open MPI's files of settings say; empty without that program.
+std::string open_mpi_parameters() {
+    std::string listing;
+    std::FILE* pipe = ::popen("ompi_info --param coll tuned --level 9 --parsable 2>/dev/null </dev/null", "r");
+    if (pipe == nullptr) return listing;
+    for (int character = 0; (character = std::fgetc(pipe)) != EOF;) listing += static_cast<char>(character);
+    ::pclose(pipe);
+    return listing;
 }
 
 /// MPICH names a variable's values only in its description, in their order, each before " - " and its meaning.
@@ -41,12 +52,21 @@ void add_own_contenders(std::vector<Contender>& contenders, Method method, std::
 
 }  // namespace
 
-SetAside prepare_environment() {
+SetAside prepare_environment(bool asks_open_mpi) {
     SetAside set_aside;
     const std::string tuned = "OMPI_MCA_coll_tuned_";
-    const std::string dynamic = from_environment(tuned + "use_dynamic_rules");
-    if (dynamic.find_first_of("1tTyYeE") == 0)
-        set_aside.rules_file = from_environment(tuned + "dynamic_rules_filename");
+    const std::string listing = asks_open_mpi ? open_mpi_parameters() : "";
+    const auto in_force = [&](const std::string& name) {
+        const std::string label = "param:coll_tuned_" + name + ":value:";
+        const std::size_t found = listing.find(label);
+        if (std::getenv((tuned + name).c_str()) != nullptr || found == std::string::npos)
+            return from_environment(tuned + name);
+        const std::size_t begin = found + label.size();
+        std::string value = listing.substr(begin, listing.find('\n', begin) - begin);
+        return value.starts_with('"') ? value.substr(1, value.size() - 2) : value;
+    };
+    if (in_force("use_dynamic_rules").find_first_of("1tTyYeE") == 0)
+        set_aside.rules_file = in_force("dynamic_rules_filename");
 
     // Set and not unset, since the environment overrides Open MPI's files of settings.
     std::vector<std::pair<std::string, std::string>> settings{{tuned + "dynamic_rules_filename", ""},

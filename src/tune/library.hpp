@@ -15,8 +15,9 @@ struct SetAside {
     std::string rules_file;  ///< Open MPI's, if it was in force.
 };
 
-/// Comes before MPI starts. It lets algorithms be forced, and leaves none forced.
-SetAside prepare_environment();
+/// Comes before MPI starts. It lets algorithms be forced, and leaves none forced. Only the rank that writes the
+/// settings need ask Open MPI for a rules file that is not named in the environment.
+SetAside prepare_environment(bool asks_open_mpi);
 
 /// The MPI library's algorithms, and how to make it use one. Every rank has one.
 class Library {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 
 #include "analysis/text.hpp"
 #include "tune/choice.hpp"
@@ -75,24 +76,52 @@ OutputFile commented_file(const char* name, std::string_view comment, const std:
     return {name, fmt::format("{}{}\n{}", own_mark, comment, text), std::string(own_mark)};
 }
 
+using RulesByRanks = std::map<std::uint64_t, std::vector<SizeRule>>;
+
+/// Removes the collective from `rules`. The result has an entry for 1 rank, which means what the file's first did.
+RulesByRanks take_entries(Rules& rules, std::uint64_t id) {
+    RulesByRanks by_ranks{{1, {SizeRule{}}}};
+    const auto found = std::ranges::find(rules, id, &CollectiveRules::id);
+    if (found == rules.end()) return by_ranks;
+    for (const RanksEntry& entry : found->entries) {
+        if (!entry.rules.empty()) by_ranks[&entry == found->entries.data() ? 1 : entry.ranks] = entry.rules;
+    }
+    rules.erase(found);
+    return by_ranks;
+}
+
+/// Larger communicators keep the rules that they had.
+void set_for_one_size(RulesByRanks& by_ranks, std::uint64_t ranks, std::vector<SizeRule> chosen) {
+    const std::vector<SizeRule> before = std::prev(by_ranks.upper_bound(ranks))->second;
+    const auto is_default = [](const SizeRule& rule) { return rule.algorithm == 0; };
+    if (std::ranges::all_of(before, is_default) && std::ranges::all_of(chosen, is_default)) return;
+    by_ranks.try_emplace(ranks + 1, before);
+    by_ranks[ranks] = std::move(chosen);
+}
+
 }  // namespace
 
-Rules open_mpi_rules(std::span<const Series> all_series) {
-    Rules rules;
+Rules open_mpi_rules(std::span<const Series> all_series, Rules rules) {
     for (const Method method : {Method::alltoall, Method::alltoallv}) {
-        CollectiveRules collective{method == Method::alltoall ? alltoall_id : alltoallv_id, {{1, {SizeRule{}}}}};
-        for (const Series* series : changed_series(all_series, method)) {
-            if (collective.entries.back().ranks == series->ranks) collective.entries.pop_back();
-            RanksEntry entry{series->ranks, {}};
+        const std::uint64_t id = method == Method::alltoall ? alltoall_id : alltoallv_id;
+        RulesByRanks by_ranks = take_entries(rules, id);
+        const auto changed = changed_series(all_series, method);
+        for (const Series& series : all_series) {
+            if (series.method != method || series.points.empty()) continue;
+            set_for_one_size(by_ranks, series.ranks, {SizeRule{}});
+        }
+        for (const Series* series : changed) {
+            std::vector<SizeRule> chosen;
             for (const Band& band : series->bands[by_library]) {
                 const auto number = static_cast<std::uint64_t>(series->contenders[band.contender].number);
-                entry.rules.push_back({band.block_bytes.first * series->ranks, number});
+                chosen.push_back({band.block_bytes.first * series->ranks, number});
             }
-            collective.entries.push_back(std::move(entry));
-            collective.entries.push_back({series->ranks + 1, {SizeRule{}}});
+            set_for_one_size(by_ranks, series->ranks, std::move(chosen));
         }
-        rules.push_back(std::move(collective));
+        rules.push_back({id, {}});
+        for (auto& entry : by_ranks) rules.back().entries.push_back({entry.first, std::move(entry.second)});
     }
+    std::ranges::sort(rules, {}, &CollectiveRules::id);
     return rules;
 }
 
@@ -123,9 +152,7 @@ std::vector<OutputFile> settings_files(std::span<const Series> all_series, const
                                                  exchange::format_table(own_table(all_series)))};
     std::string_view exports;
     if (target.is_open_mpi) {
-        Rules rules = open_mpi_rules(all_series);
-        std::ranges::copy(target.kept_rules, std::back_inserter(rules));
-        std::ranges::sort(rules, {}, &CollectiveRules::id);
+        const Rules rules = open_mpi_rules(all_series, target.kept_rules);
         files.push_back(commented_file("openmpi.rules",
                                        ". A rule is: bytes, algorithm, fanout, segment.\n"
                                        "# For MPI_Alltoall, bytes are those of a block times the ranks.",

@@ -24,12 +24,12 @@ struct OutputFile {
 struct Target {
     std::string library;
     bool is_open_mpi = true;
-    Rules kept_rules = {};                       ///< The user's, for Open MPI's other collectives.
+    Rules kept_rules = {};                       ///< The user's, for Open MPI.
     std::optional<std::string> mpich_tree = {};  ///< The library's own.
 };
 
-/// Each size of communicator that was not measured has an entry that keeps the default.
-Rules open_mpi_rules(std::span<const Series> all_series);
+/// Other collectives, and sizes of communicator that were not measured, keep `rules` or else the default.
+Rules open_mpi_rules(std::span<const Series> all_series, Rules rules = {});
 
 /// For `run --algorithm auto`.
 exchange::Table own_table(std::span<const Series> all_series);

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
+#include <cstdio>
 
 #include "analysis/text.hpp"
 #include "convert/output_folder.hpp"
@@ -44,15 +46,22 @@ std::vector<Series> plan_series(const HostMap& hosts, const TuneOptions& options
                             hosts);
 }
 
-/// Open MPI takes one file, so the new one must not lose what the user's says of other collectives.
-Rules rules_to_keep(const std::string& path, std::vector<std::string>& notes) {
+bool reads_version_header(const std::string& library) {
+    std::array<int, 3> version{};
+    std::sscanf(library.c_str(), "Open MPI v%d.%d.%d", version.data(), &version[1], &version[2]);
+    return version >= (version[0] < 5 ? std::array{4, 1, 8} : std::array{5, 0, 7});
+}
+
+/// Open MPI takes one file, so the new one must not lose what the user's says of all that was not measured.
+Rules rules_to_keep(const std::string& path, TuneResult& result) {
     std::error_code ignored;
     if (!std::filesystem::is_regular_file(path, ignored)) return {};
-    Rules rules = read_rules(load_rules_file(path)).rules.value_or(Rules{});
-    std::erase_if(rules, [](const CollectiveRules& collective) { return !open_mpi_algorithms(collective.id).empty(); });
-    if (!rules.empty())
-        notes.push_back("The rules of " + printable(path) + " for other collectives are copied into openmpi.rules.");
-    return rules;
+    const RulesReading reading = read_rules(load_rules_file(path));
+    const bool has_header = std::ranges::count(reading.findings, "version-header", &RulesFinding::kind) > 0;
+    if (!reading.rules || (has_header && !reads_version_header(result.library))) return {};
+    result.notes.push_back("The rules of " + printable(path) +
+                           " for what was not measured are copied into openmpi.rules.");
+    return *reading.rules;
 }
 
 Target find_target(const Controls& controls, const Library& library, const SetAside& set_aside, TuneResult& result) {
@@ -65,7 +74,7 @@ Target find_target(const Controls& controls, const Library& library, const SetAs
             "To time the library's real default, this was set aside: " + joined(set_aside.variables) + ".");
     }
     if (target.is_open_mpi) {
-        target.kept_rules = rules_to_keep(set_aside.rules_file, result.notes);
+        target.kept_rules = rules_to_keep(set_aside.rules_file, result);
     } else if (target.mpich_tree = built_in_tree(controls.library_file()); !target.mpich_tree) {
         result.notes.emplace_back(
             "No settings are written for this library: its built-in choices could not be read, and a file without them "

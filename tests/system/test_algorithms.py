@@ -107,6 +107,11 @@ def test_auto_spares_a_short_lived_communicator(any_mpi):
     assert hard_cases(any_mpi, 2, "auto", "short-lived", "pending") == [1, 0]
 
 
+def test_one_rank_may_call_from_an_error_handler(openmpi):
+    job = run_quietly(openmpi, 2, serving("shared", [openmpi.build("algorithms_in_handler.c")]))
+    assert job.sorted_lines == ["0 10", "1 11"]
+
+
 def test_mistakes_fail_as_in_the_library(mpi):
     """On two ranks, since with more Open MPI itself may hang after a truncation."""
     command = [with_witness(mpi, "algorithms_hard.c"), "mistakes"]

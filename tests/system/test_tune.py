@@ -26,8 +26,9 @@ def tried(series, own=False):
 
 def test_rigged_crossovers_are_found_whatever_the_environment_forces(openmpi):
     Path("site.rules").write_text("2  3 1 1 1 0 3 0 0  7 1 1 1 0 6 0 0\n")
-    forced = {"OMPI_MCA_coll_tuned_use_dynamic_rules": "1", "OMPI_MCA_coll_tuned_alltoall_algorithm": "1",
-              "OMPI_MCA_coll_tuned_dynamic_rules_filename": "site.rules"}
+    Path("site.conf").write_text("coll_tuned_use_dynamic_rules=1\ncoll_tuned_dynamic_rules_filename=site.rules\n")
+    forced = {"OMPI_MCA_mca_base_param_files": f"{Path.cwd()}/site.conf",
+              "OMPI_MCA_coll_tuned_alltoall_algorithm": "1"}
     result = openmpi.run(2, ["env", "RIGGED=1", f"LD_PRELOAD={spy_of(openmpi)}", *tune("--budget", 8)],
                          environment=forced).succeeded()
     assert "Gain over the default, measured again" in result.stdout and "set aside" in result.stdout
@@ -48,7 +49,8 @@ def test_rigged_crossovers_are_found_whatever_the_environment_forces(openmpi):
     for size in edges:
         chosen = [band["algorithm"] for band in bands if band["from_block_bytes"] <= size][-1]
         assert real[ALLTOALL, 2, size] == (defaults[ALLTOALL, 2, size] if chosen == "default" else chosen)
-        assert all(real[operation, 3, size] == defaults[operation, 3, size] for operation in (ALLTOALL, ALLTOALLV))
+        # Three ranks were not measured, and keep the site's rule or else the default.
+        assert (real[ALLTOALL, 3, size], real[ALLTOALLV, 3, size]) == ("bruck", defaults[ALLTOALLV, 3, size])
     assert "MPI_Bcast" in Path("out/openmpi.rules").read_text()
 
 

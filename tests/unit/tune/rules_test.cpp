@@ -18,6 +18,23 @@ TEST(Rules, AThresholdIsTheBlockTimesTheRanks) {
     EXPECT_EQ(entries.at(1).rules.at(1).bytes, 131072U);
 }
 
+TEST(Rules, TheUsersRulesStayForSizesThatWereNotMeasured) {
+    Series series{.ranks = 8, .contenders = {{"default"}, {"bruck", 3}}};
+    series.bands[by_library] = {{{0, UINT64_MAX}, 1}};
+    const Rules users = *read_rules("1 3 3  1 1 0 0 0 0  4 1 0 1 0 0  64 1 0 2 0 0").rules;
+    std::vector<std::pair<std::uint64_t, std::uint64_t>> written;
+    const Rules merged = open_mpi_rules({&series, 1}, users);
+    written.reserve(merged.front().entries.size());
+    for (const RanksEntry& entry : merged.front().entries)
+        written.emplace_back(entry.ranks, entry.rules.at(0).algorithm);
+    EXPECT_EQ(written, (decltype(written){{1, 0}, {4, 1}, {8, 3}, {9, 1}, {64, 2}}));
+}
+
+TEST(Rules, ARuleBelowOneByteForEachRankIsPointedOut) {
+    EXPECT_THAT(explain_rules("1 3 2  1 1 0 0 0 0  64 3  0 3 0 0  8 1 0 0  16 2 0 0").findings,
+                testing::Contains(testing::Field(&RulesFinding::kind, "never-met")));
+}
+
 TEST(Rules, WhatIsWrittenIsExplainedAsChosenAndWithoutFindings) {
     EXPECT_TRUE(rc::check([] {
         std::vector<Series> all_series;
