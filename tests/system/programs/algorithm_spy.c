@@ -25,7 +25,7 @@ static void rig(const char* name, int block_bytes) {
         action;                                                                                   \
         return next(a, b, c, d, e, f, g, h, i, j);                                                \
     }
-#define SPY_ALLTOALL(suffix, name) SPY(ompi_coll_base_alltoall_intra_##suffix, rig(spied_algorithm = name, (int)b))
+#define SPY_ALLTOALL(suffix, name) SPY(ompi_coll_base_alltoall_intra_##suffix, rig(spied_algorithm = (name), (int)b))
 
 SPY_ALLTOALL(basic_linear, "linear")
 SPY_ALLTOALL(pairwise, "pairwise")

@@ -9,6 +9,7 @@
 int main(void) {
     start_mpi(MPI_THREAD_SINGLE);
     exchange_on(MPI_COMM_WORLD, 1);
+    // NOLINTNEXTLINE(bugprone-command-processor): a shell is what is being tested.
     require(system("echo \"preload=${LD_PRELOAD-unset}\"") == 0, "the shell to succeed");
 
     const pid_t child = fork();
