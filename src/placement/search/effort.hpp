@@ -16,7 +16,7 @@ public:
     using Clock = std::chrono::steady_clock;
 
     Effort(const PlacementOptions& options, double steps)
-        : steps_(steps), budget_(options.budget), on_progress_(options.on_progress) {}
+        : steps_(steps), is_reduced_(options.effort < 1), budget_(options.budget), on_progress_(options.on_progress) {}
 
     void spend(double steps) { spent_steps_ += steps; }
     /// Ends a budget earlier, to leave time for what follows the search.
@@ -25,6 +25,8 @@ public:
     }
     std::chrono::duration<double> elapsed() const { return Clock::now() - began_; }
     bool has_budget() const { return budget_.has_value(); }
+    /// Less than the default was asked for, so even work that the default always does must fit.
+    bool is_hurried() const { return budget_ || is_reduced_; }
 
     /// Also tells the user, at each hundredth.
     double spent() {
@@ -48,6 +50,7 @@ public:
 private:
     Clock::time_point began_ = Clock::now();
     double steps_;
+    bool is_reduced_;
     double spent_steps_ = 0;
     double reported_ = -1;
     std::optional<std::chrono::duration<double>> budget_;

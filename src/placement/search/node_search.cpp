@@ -146,8 +146,8 @@ private:
         }
         const double work = partition_work(graph, capacities_.size());
         for (std::size_t seed = 0; seed < 18 && graph.link_count() > 0; ++seed) {
-            // The first of each kind is made whatever the count of steps says.
-            if ((seed >= choices.size() || effort_.has_budget()) && !effort_.allows(work, end)) break;
+            // The first of each kind is made whatever the default count of steps says.
+            if ((seed >= choices.size() || effort_.is_hurried()) && !effort_.allows(work, end)) break;
             add(partitions, partition(graph, choices[seed % choices.size()], capacities_, seed));
             effort_.spend(std::min(work, effort_.steps_until(end)));
         }
