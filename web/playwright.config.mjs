@@ -6,7 +6,7 @@ export default defineConfig({
   outputDir: `${build}/tests/page/results`,
   reporter: "dot",
   forbidOnly: true,
-  workers: 2,
+  workers: 1,
   timeout: 60_000,
   expect: { timeout: 15_000 },
   use: { viewport: { width: 1440, height: 900 }, launchOptions: browserOptions },

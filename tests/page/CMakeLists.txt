@@ -13,5 +13,5 @@ add_test(NAME page.packages COMMAND ${A2ASCOPE_NPM} ci --ignore-scripts --no-aud
 add_test(NAME page.browser COMMAND ${A2ASCOPE_NPM} test)
 set_tests_properties(page.packages page.browser PROPERTIES WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/web TIMEOUT 600)
 set_tests_properties(page.packages PROPERTIES FIXTURES_SETUP page_packages)
-set_tests_properties(page.browser PROPERTIES FIXTURES_REQUIRED page_packages PROCESSORS 2
+set_tests_properties(page.browser PROPERTIES FIXTURES_REQUIRED page_packages
     ENVIRONMENT A2ASCOPE_BUILD=${PROJECT_BINARY_DIR})
