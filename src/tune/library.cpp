@@ -20,6 +20,7 @@ std::string from_environment(const std::string& variable) {
 /// As `ompi_info` lists them, with what Open MPI's files of settings say; empty without that program.
 std::string open_mpi_parameters() {
     std::string listing;
+    // NOLINTNEXTLINE(bugprone-command-processor): the command is a constant.
     std::FILE* pipe = ::popen("ompi_info --param coll tuned --level 9 --parsable 2>/dev/null </dev/null", "r");
     if (pipe == nullptr) return listing;
     for (int character = 0; (character = std::fgetc(pipe)) != EOF;) listing += static_cast<char>(character);
