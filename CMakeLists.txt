@@ -3,7 +3,12 @@ project(a2ascope VERSION 0.1.0 LANGUAGES C CXX)
 
 option(A2ASCOPE_TESTS "Build the tests" OFF)
 option(A2ASCOPE_BENCHMARKS "Build the benchmarks" OFF)
+option(A2ASCOPE_FUZZ "Build the fuzzer, with clang" OFF)
 option(A2ASCOPE_WERROR "Treat warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release)
+endif()
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -23,20 +28,20 @@ set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
 add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wshadow $<$<BOOL:${A2ASCOPE_WERROR}>:-Werror>)
 
-find_package(PkgConfig REQUIRED)
-find_package(Threads REQUIRED)
-find_package(CLI11 REQUIRED)
-find_package(fmt REQUIRED)
-pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
-pkg_check_modules(xxhash REQUIRED libxxhash>=0.8)
-pkg_check_modules(dw REQUIRED IMPORTED_TARGET libdw libelf)
+set(prebuilt_folder ${PROJECT_SOURCE_DIR}/prebuilt)  # Only in the source archive.
+include(cmake/Dependencies.cmake)
+include(cmake/PageScript.cmake)
 include(cmake/FindMpiLibraries.cmake)
 
 add_subdirectory(src)
+include(cmake/Install.cmake)
+include(cmake/Packages.cmake)
 
 if(A2ASCOPE_TESTS)
     enable_testing()
     add_subdirectory(tests)
+elseif(A2ASCOPE_FUZZ)
+    add_subdirectory(tests/fuzz)
 endif()
 if(A2ASCOPE_TESTS OR A2ASCOPE_BENCHMARKS)
     add_subdirectory(tests/page)  # The page's benchmark makes its profiles as its tests do.

@@ -1,6 +1,7 @@
 # Short cuts for a fresh Debian or Ubuntu machine, each of which installs what it lacks. The build itself is CMake's.
 
 JOBS ?= $(shell nproc)
+PREFIX ?= /usr/local
 CMAKE_OPTIONS ?=
 PYTHON ?= /usr/bin/python3
 MAKEFLAGS += --no-print-directory
@@ -8,7 +9,7 @@ MAKEFLAGS += --no-print-directory
 # $(call build,PRESET,OPTIONS)
 build = cmake --preset $(1) $(2) $(CMAKE_OPTIONS) && cmake --build --preset $(1) --parallel $(JOBS)
 
-.PHONY: all demo test sanitize lint bench clean
+.PHONY: all demo install package test sanitize fuzz lint bench clean
 .NOTPARALLEL:
 
 all:
@@ -20,6 +21,15 @@ demo:
 	$(call build,release)
 	examples/demo build/bin/a2ascope build/demo
 
+install: all
+	cmake --install build --prefix $(PREFIX)
+
+package:
+	packaging/debian-packages build package
+	$(call build,release)
+	cpack --config build/CPackConfig.cmake
+	cpack --config build/CPackSourceConfig.cmake
+
 test:
 	packaging/debian-packages build test
 	$(call build,release,-DA2ASCOPE_TESTS=ON)
@@ -29,6 +39,11 @@ sanitize:
 	packaging/debian-packages build test
 	$(call build,sanitize)
 	ctest --preset sanitize --parallel $(JOBS)
+
+fuzz:
+	packaging/debian-packages build fuzz
+	$(call build,fuzz)
+	tests/fuzz/run build-fuzz $(FUZZ_OPTIONS)
 
 lint:
 	packaging/debian-packages build test bench lint
@@ -49,4 +64,4 @@ bench:
 	cd web && npm ci --ignore-scripts --silent && node benchmarks/page_speed.mjs
 
 clean:
-	rm -rf build build-strict build-sanitize web/node_modules
+	rm -rf build build-strict build-sanitize build-fuzz web/node_modules

@@ -3,13 +3,22 @@
 # Sets A2ASCOPE_MPI_LIBRARIES to their names (openmpi, mpich). For each NAME it makes the targets mpi::NAME and
 # mpi::NAME-headers and sets A2ASCOPE_MPI_<NAME>_COMPILER and _SONAME. The first wrapper of a family wins.
 
-set(A2ASCOPE_MPI_COMPILERS "mpicc;mpicc.openmpi;mpicc.mpich"
+set(usual_mpi_compilers mpicc mpicc.openmpi mpicc.mpich)
+set(A2ASCOPE_MPI_COMPILERS "${usual_mpi_compilers}"
     CACHE STRING "C compiler wrappers of the MPI libraries to build a recorder for")
+
+# The usual names are guesses. A wrapper that the user names must work.
+if(A2ASCOPE_MPI_COMPILERS STREQUAL usual_mpi_compilers)
+    set(unusable_mpi WARNING)
+else()
+    set(unusable_mpi FATAL_ERROR)
+endif()
 
 function(a2ascope_probe_mpi compiler)
     execute_process(COMMAND ${compiler} -show
         OUTPUT_VARIABLE line RESULT_VARIABLE failed OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
     if(failed)
+        message(${unusable_mpi} "No recorder for ${compiler}: it does not answer -show, as MPI's wrappers do.")
         return()
     endif()
     separate_arguments(words UNIX_COMMAND "${line}")
@@ -22,9 +31,12 @@ function(a2ascope_probe_mpi compiler)
             list(APPEND library_names "${CMAKE_MATCH_1}")
         endif()
     endforeach()
-    find_file(header mpi.h HINTS ${include_folders} NO_CACHE)
-    find_library(library NAMES ${library_names} mpi HINTS ${library_folders} NO_CACHE)
+    # CMAKE_PREFIX_PATH would come before the wrapper's own folders, and may hold another MPI.
+    set(search NO_CACHE NO_CMAKE_PATH NO_CMAKE_ENVIRONMENT_PATH)
+    find_file(header mpi.h HINTS ${include_folders} ${search})
+    find_library(library NAMES ${library_names} mpi NAMES_PER_DIR HINTS ${library_folders} ${search})
     if(NOT header OR NOT library)
+        message(${unusable_mpi} "No recorder for ${compiler}: its mpi.h or its library is missing.")
         return()
     endif()
 
@@ -35,12 +47,15 @@ function(a2ascope_probe_mpi compiler)
         set(name mpich)
     endif()
     if(TARGET mpi::${name})
+        if(unusable_mpi STREQUAL FATAL_ERROR)
+            message(WARNING "${compiler} is passed over: a build has one recorder for ${name}.")
+        endif()
         return()
     endif()
 
     execute_process(COMMAND ${CMAKE_COMMAND} -E env LC_ALL=C ${CMAKE_READELF} -d "${library}" OUTPUT_VARIABLE dynamic)
     if(NOT dynamic MATCHES "soname: \\[([^]]+)\\]")
-        message(WARNING "No recorder for ${compiler}: ${library} is not a shared library")
+        message(${unusable_mpi} "No recorder for ${compiler}: ${library} is not a shared library.")
         return()
     endif()
     set(A2ASCOPE_MPI_${name}_SONAME "${CMAKE_MATCH_1}" PARENT_SCOPE)
@@ -61,6 +76,8 @@ foreach(candidate IN LISTS A2ASCOPE_MPI_COMPILERS)
     find_program(wrapper "${candidate}" NO_CACHE)
     if(wrapper)
         a2ascope_probe_mpi("${wrapper}")
+    elseif(unusable_mpi STREQUAL FATAL_ERROR)
+        message(FATAL_ERROR "A2ASCOPE_MPI_COMPILERS names ${candidate}, which was not found.")
     endif()
 endforeach()
 if(NOT A2ASCOPE_MPI_LIBRARIES)

@@ -26,4 +26,10 @@ void add_resolve_stacks_command(CLI::App& app);
 /// Removes from a `run` command line the application and its arguments, which no parser may interpret.
 std::vector<std::string> split_off_application(const CLI::App& app, std::vector<std::string>& words);
 
+/// Null if there is none of that name.
+const CLI::App* find_command(const CLI::App& app, const std::string& name);
+
 }  // namespace a2ascope
+
+/// Does what the program's arguments say, and returns the exit status. The entry of the module that holds the commands.
+extern "C" [[gnu::visibility("default")]] int a2ascope_command_line(const std::vector<std::string>& words);

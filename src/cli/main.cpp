@@ -1,69 +1,49 @@
-#include <fmt/core.h>
+// Every rank of a job starts this program, and each library that it links costs every rank a search of the file system.
+// So it knows only `run`, and loads the other commands, with their libraries, when they are wanted.
 
-#include <algorithm>
+#include <dlfcn.h>
+
 #include <cstdio>
 #include <exception>
 
 #include "cli/commands.hpp"
-#include "cli/mpi_job.hpp"
 #include "launch/mpi_family.hpp"
+#include "model/error.hpp"
 
 namespace {
 
-int run_command_line(int argc, char** argv) {
-    CLI::App app("Shows what an MPI application's all-to-all communication does.", "a2ascope");
-    app.set_version_flag("--version", "a2ascope " A2ASCOPE_VERSION);
-    app.require_subcommand(0, 1);
-    app.footer(
-        "Example:\n"
-        "  mpirun -np 4 a2ascope run -o app.a2a ./app\n"
-        "  a2ascope report app.a2a");
+/// False for help and for mistakes, which are left to the full command line.
+bool try_run(std::vector<std::string> words) {
+    CLI::App app;
     std::vector<std::string> application;
     a2ascope::add_run_command(app, application);
-    a2ascope::add_report_command(app);
-    a2ascope::add_view_command(app);
-    a2ascope::add_html_command(app);
-    a2ascope::add_plot_command(app);
-    a2ascope::add_place_command(app);
-    a2ascope::add_bench_command(app);
-    a2ascope::add_survey_command(app);
-    a2ascope::add_tune_command(app);
-    a2ascope::add_import_command(app);
-    a2ascope::add_export_command(app);
-    a2ascope::add_diff_command(app);
-    a2ascope::add_explain_command(app);
-    a2ascope::add_recover_command(app);
-    a2ascope::add_resolve_stacks_command(app);
-    std::vector<std::string> words(argv + 1, argv + argc);
     application = a2ascope::split_off_application(app, words);
     try {
         app.parse(std::vector(words.rbegin(), words.rend()));
-    } catch (const CLI::ParseError& error) {
-        const auto is_job = [](const CLI::App* command) {
-            return command->get_name() == "bench" || command->get_name() == "survey" || command->get_name() == "tune";
-        };
-        const bool is_repeat = std::ranges::any_of(app.get_subcommands(), is_job) && !a2ascope::is_first_rank() &&
-                               dynamic_cast<const CLI::RuntimeError*>(&error) == nullptr;
-        return is_repeat ? a2ascope::leave_message_to_first_rank(error.get_exit_code()) : app.exit(error);
+    } catch (const CLI::ParseError&) {
+        return false;
     }
-    if (app.get_subcommands().empty()) {
-        fmt::print(stderr, "{}", app.help());
-        return 2;
-    }
-    if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
-        std::perror("a2ascope: cannot write to standard output");
-        return 1;
-    }
-    return 0;
+    return true;
+}
+
+auto* load_command_line() {
+    void* module = ::dlopen((a2ascope::library_folder() / "liba2ascope-commands.so").c_str(), RTLD_LAZY);
+    void* entry = module != nullptr ? ::dlsym(module, "a2ascope_command_line") : nullptr;
+    if (entry == nullptr) throw a2ascope::Error(std::string("cannot load the rest of the program: ") + ::dlerror());
+    return reinterpret_cast<decltype(&a2ascope_command_line)>(entry);
 }
 
 }  // namespace
 
 int main(int argc, char** argv) {
     try {
-        return run_command_line(argc, argv);
+        const std::vector<std::string> words(argv + 1, argv + argc);
+        if (!words.empty() && words.front() == "run" && try_run(words)) return 0;
+        return load_command_line()(words);
+    } catch (const std::bad_alloc&) {
+        std::fputs("a2ascope: out of memory\n", stderr);
     } catch (const std::exception& error) {
         std::fprintf(stderr, "a2ascope: %s\n", error.what());
-        return 1;
     }
+    return 1;
 }

@@ -2,8 +2,8 @@
 
 #include <dlfcn.h>
 #include <fmt/core.h>
+#include <unistd.h>
 
-#include <CLI/Error.hpp>
 #include <chrono>
 #include <thread>
 
@@ -49,6 +49,23 @@ int status_of_work(World& world, const std::function<int(World&)>& work) {
 }
 
 }  // namespace
+
+CLI::App& add_job_command(CLI::App& app, const std::string& name, const std::string& description) {
+    return *app.add_subcommand(name, description)->group(job_command_group);
+}
+
+bool is_job_command(const CLI::App* command) {
+    return command->get_group() == job_command_group;
+}
+
+std::vector<CLI::Option*> JobOptions::add_to(CLI::App& command) {
+    return {command.add_flag("--progress", progress, "Show progress even if rank 0 cannot see a terminal"),
+            command.add_option("--mpi", mpi, "openmpi or mpich (default: the launcher's)")->type_name("NAME")};
+}
+
+bool JobOptions::shows_progress() const {
+    return progress || reaches_terminal(STDERR_FILENO);
+}
 
 void run_as_rank(const std::string& mpi, const std::function<int(World&)>& work) {
     const bool is_first = is_first_rank();  // Starting MPI can change the variables that tell.

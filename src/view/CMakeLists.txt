@@ -1,11 +1,3 @@
-find_package(httplib QUIET)
-if(NOT TARGET httplib::httplib)
-    pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)  # Debian's has no CMake package.
-    add_library(httplib::httplib ALIAS PkgConfig::httplib)
-endif()
-
-include(${PROJECT_SOURCE_DIR}/cmake/PageScript.cmake)
-
 a2ascope_folder(view a2ascope_convert a2ascope_guide a2ascope_picture a2ascope_placement)
 target_link_libraries(a2ascope_view PRIVATE httplib::httplib)
 set_source_files_properties(script.cpp PROPERTIES

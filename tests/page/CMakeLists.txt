@@ -1,6 +1,4 @@
 # The page's tests are in web/tests, beside the packages that they need.
-find_package(nlohmann_json REQUIRED)
-
 add_executable(write_profile write_profile.cpp)
 set_target_properties(write_profile PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_options(write_profile PRIVATE -O1)

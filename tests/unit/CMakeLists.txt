@@ -1,5 +1,4 @@
 find_package(GTest REQUIRED)
-find_package(nlohmann_json REQUIRED)
 find_package(rapidcheck REQUIRED)
 
 # One program for the tests of each folder of src/.
