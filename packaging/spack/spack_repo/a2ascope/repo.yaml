@@ -1,0 +1,3 @@
+repo:
+  namespace: a2ascope
+  api: v2.0
