@@ -22,7 +22,9 @@ CASES = {
     "allreduce": "Allreduce",
     "sendrecv": "Sendrecv",
 }
+FLOOR = "Two clock readings"
 Figures = dict[str, float]
+Table = dict[str, Figures]  # By call, then by tool.
 
 
 @dataclass(frozen=True)
@@ -77,15 +79,21 @@ def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[str]]
         print("| " + " | ".join(row) + " |", flush=True)
 
 
-def print_call_costs(bench: Bench, tools: Sequence[Tool], calls: int) -> None:
+def measure_call_costs(bench: Bench, tools: Sequence[Tool], calls: int) -> dict[str, Table]:
+    """Prints the tables, and returns what recording_charts.py draws."""
     results = {case: bench.compare(tools, case, calls) for case in CASES}
     names = [tool.name for tool in tools[1:]]
     print_table("Added time per call, ns", ["Call", "Bare call", *names], (
         [title, f"{results[case]['no tool']['bare_ns']:.0f}", *(f"{results[case][n]['added_ns']:.0f}" for n in names)]
         for case, title in CASES.items()))
     writers = [tool.name for tool in tools[1:] if tool.writes]
+    disk = {CASES[case]: {name: round(results[case][name]["bytes"], 2) for name in writers}
+            for case in ("repeating", "new")}
     print_table("Bytes on disk per rank and call", ["Call", *writers], (
-        [CASES[case], *(f"{results[case][name]['bytes']:.2f}" for name in writers)] for case in ("repeating", "new")))
+        [title, *(f"{size:.2f}" for size in sizes.values())] for title, sizes in disk.items()))
+    added: Table = {title: {name: round(results[case][name]["added_ns"]) for name in names if name != FLOOR}
+                    for case, title in CASES.items()}
+    return {"added_ns": added, "disk_bytes": disk}
 
 
 def print_growth(bench: Bench, tools: Sequence[Tool], calls: int) -> None:
@@ -118,12 +126,13 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--preload", type=Path, action="append", default=[], metavar="LIBRARY",
                         help="another tool to measure; may be repeated")
+    parser.add_argument("--save", type=Path, metavar="FILE", help="write the figures for recording_charts.py")
     options = parser.parse_args()
     bench = Bench(options.build.resolve(), options.mpi, options.rounds)
 
     tools = [Tool("no tool"), Tool("a2ascope", [str(bench.build / "bin" / "a2ascope"), "run"])]
     floor = bench.build / "benchmarks" / f"libclock_floor-{options.mpi}.so"
-    tools.append(Tool("Two clock readings", ["env", f"LD_PRELOAD={floor}"], writes=False))
+    tools.append(Tool(FLOOR, ["env", f"LD_PRELOAD={floor}"], writes=False))
     if shutil.which("eztrace"):
         tools.append(Tool("EZTrace", ["eztrace", "-t", options.mpi]))
     if options.mpi == "openmpi":
@@ -134,7 +143,9 @@ def main() -> None:
             parser.error(f"{library} is not a file")
         tools.append(Tool(library.name, ["env", f"LD_PRELOAD={library.resolve()}"]))
 
-    print_call_costs(bench, tools, options.calls)
+    costs = measure_call_costs(bench, tools, options.calls)
+    if options.save:
+        options.save.write_text(json.dumps(costs, indent=2) + "\n")
     print_growth(bench, tools[:2], options.calls)
     print_row_costs(bench.build)
 
