@@ -13,6 +13,7 @@ constexpr double notable_site_share = 0.02;
 constexpr double notable_run_share = 0.05;
 constexpr double notable_call_share = 0.25;  // For waiting, where the length of the run is unknown.
 constexpr double outstanding_factor = 1.5;   // Times the mean, for a rank or a host to be singled out.
+constexpr double most_of_waiting = 0.5;
 constexpr std::uint64_t habitual_times_last = 3;
 constexpr std::uint64_t notable_link_bytes = 16 << 20;
 constexpr std::uint64_t tiny_message_bytes = 64;
@@ -29,13 +30,13 @@ void find_culprits(const std::vector<RankTotals>& ranks, const RunTime& time, Im
     for (Rank rank = 0; rank < ranks.size(); ++rank) {
         const double share = ratio(ranks[rank].wait_caused_ns, all_caused_ns);
         // Among thousands of ranks, being last once by chance is already far above the mean.
-        const bool by_chance = ranks[rank].times_last < habitual_times_last && share < 0.5;
+        const bool by_chance = ranks[rank].times_last < habitual_times_last && share < most_of_waiting;
         if (by_chance || share * static_cast<double>(time.recorded_ranks) < outstanding_factor) continue;
         imbalance.culprits.push_back(rank);
         imbalance.culprits_share += share;
         imbalance.culprits_times_last += ranks[rank].times_last;
     }
-    if (imbalance.culprits_share < 0.5) imbalance.culprits.clear();
+    if (imbalance.culprits_share < most_of_waiting) imbalance.culprits.clear();
 }
 
 std::optional<Imbalance> find_imbalance(const Summary& summary) {

@@ -5,6 +5,11 @@
 #include <vector>
 
 namespace a2ascope {
+namespace {
+
+constexpr std::uint64_t many_per_few = 4;
+
+}  // namespace
 
 std::string_view shape_name(Shape shape) {
     constexpr std::array<std::string_view, static_cast<std::size_t>(Shape::irregular) + 1> names{
@@ -30,8 +35,8 @@ Shape MatrixStatistics::shape() const {
     if (receivers == 1 && senders > 1) return Shape::many_to_one;
     // Two ranks that send to each other are all the pairs there are, and say nothing by being a pair.
     if (!full && remote.count == senders && remote.count == receivers) return Shape::pairwise;
-    if (receivers >= 4 * senders) return Shape::few_to_many;
-    if (senders >= 4 * receivers) return Shape::many_to_few;
+    if (receivers >= many_per_few * senders) return Shape::few_to_many;
+    if (senders >= many_per_few * receivers) return Shape::many_to_few;
     if (is_sparse()) return Shape::sparse;
     if (full && remote.max_bytes - remote.min_bytes <= remote.min_bytes / 2) return Shape::near_uniform;
     return Shape::irregular;

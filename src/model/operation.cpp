@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 
+#include "model/ascii.hpp"
 #include "model/error.hpp"
 
 namespace a2ascope {
@@ -32,14 +32,9 @@ constexpr std::array<std::string_view, Operation::count / 3> collective_names{"a
                                                                               "scatter",
                                                                               "scatterv"};
 
-constexpr std::string_view spaces = " \t\r\n";
-
 /// Lower case, without the spaces around it, the `MPI_` and the `_c`.
 std::string bare_name(std::string_view name) {
-    std::string bare(name);
-    bare.erase(bare.find_last_not_of(spaces) + 1);
-    bare.erase(0, bare.find_first_not_of(spaces));
-    std::transform(bare.begin(), bare.end(), bare.begin(), [](unsigned char c) { return std::tolower(c); });
+    std::string bare = lower_case(trimmed(name));
     if (bare.starts_with("mpi_") || bare.starts_with("mpix_")) bare.erase(0, bare.find('_') + 1);
     if (bare.ends_with("_c")) bare.resize(bare.size() - 2);
     return bare;
@@ -51,7 +46,7 @@ std::string Operation::name() const {
     std::string name = form == Form::nonblocking ? "i" : "";
     name += collective_names[static_cast<std::size_t>(collective)];
     if (form == Form::persistent) name += "_init";
-    name[0] = static_cast<char>(std::toupper(name[0]));
+    name[0] = static_cast<char>(name[0] - 'a' + 'A');
     return name.insert(0, "MPI_");
 }
 

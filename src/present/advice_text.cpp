@@ -58,7 +58,7 @@ AdviceText describe(const Imbalance& imbalance, const Summary& summary) {
 AdviceText describe(const BusyHost& busy, const Summary& summary) {
     const std::string& name = summary.host_map.hosts[busy.host].name;
     return {"busy-host",
-            fmt::format("Place the ranks so that the busiest are spread over the hosts: the network link of {} is "
+            fmt::format("Spread the busiest ranks over the hosts, as 'a2ascope place' does: the network link of {} is "
                         "likely to set the pace.",
                         name),
             fmt::format("It carries {} one way, {:.1f} times the mean of {}. All-to-all transfer takes {}.",

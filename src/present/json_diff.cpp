@@ -1,5 +1,5 @@
 #include "present/diff.hpp"
-#include "present/json_writer.hpp"
+#include "present/json_parts.hpp"
 
 namespace a2ascope {
 namespace {
@@ -68,12 +68,9 @@ void write_json_diff(std::ostream& out, const Comparison& comparison, const RunP
             json.member("operation", comparison.any_site(compared).operation.name());
             write_compared(json, compared, [&](std::size_t run, std::uint32_t number) {
                 const Summary& summary = *comparison.runs[run];
-                const Stack& stack = summary.stacks.frames(summary.sites[number - 1].stack);
-                const Frame frame = stack.empty() ? Frame{} : application_frames(stack).front();
                 json.member("id", number);
-                json.member("function", frame.function);
-                json.member("file", frame.file);
-                json.member("line", frame.line);
+                const Stack& stack = summary.stacks.frames(summary.sites[number - 1].stack);
+                write_place(json, stack.empty() ? Frame{} : application_frames(stack).front());
             });
         });
         json.member("pattern_count", comparison.patterns.count);

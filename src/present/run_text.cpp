@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "model/ascii.hpp"
 #include "present/quantities.hpp"
 
 namespace a2ascope {
@@ -10,7 +11,7 @@ std::string command_line(const std::vector<std::string>& words) {
     std::string line;
     for (const std::string& word : words) {
         if (!line.empty()) line += ' ';
-        line += word.empty() || word.find(' ') != std::string::npos ? fmt::format("'{}'", word) : word;
+        line += word.empty() || word.find(' ') != std::string::npos ? single_quoted(word) : word;
     }
     return line;
 }

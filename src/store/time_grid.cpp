@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <string>
 
+#include "model/ascii.hpp"
 #include "model/error.hpp"
 #include "model/hash.hpp"
 
@@ -17,11 +18,7 @@ constexpr std::uint32_t coarsest_ppm = 100'000;
 }  // namespace
 
 std::uint32_t parse_precision(std::string_view text) {
-    std::string word;
-    for (const char character : text) {
-        const auto c = static_cast<unsigned char>(character);
-        if (std::isspace(c) == 0) word += static_cast<char>(std::tolower(c));
-    }
+    const std::string word = squeezed_lower_case(text);
     if (word == "exact" || word == "0" || word == "0%") return 0;
     char* end = nullptr;
     const double ppm = std::round(std::strtod(word.c_str(), &end) * 1e4);
