@@ -2,6 +2,8 @@
 
 #include <filesystem>
 
+#include "analysis/block_source.hpp"
+#include "analysis/summary.hpp"
 #include "journal/journal_folder.hpp"
 #include "store/profile_file.hpp"
 
@@ -10,6 +12,10 @@ namespace a2ascope {
 /// Opens what the user calls a profile: the file, the journals of a job that did not reach its end, or a folder of
 /// collective_profiler's files.
 ProfileFile open_profile(const std::filesystem::path& path);
+
+/// These two show their progress, as opening does. `file` must outlive what they return.
+Summary summarise(const ProfileFile& file, const OperationSet& operations);
+BlockSource calls_of(const ProfileFile& file);
 
 /// Tells, on standard error, what a file made from the profile lacks.
 void warn_of_missing_data(const Profile& profile);

@@ -34,7 +34,7 @@ void recover(const std::filesystem::path& path) {
 void add_recover_command(CLI::App& app) {
     auto* command = app.add_subcommand("recover", "Turn the journals of a job that did not finish into one file");
     auto path = std::make_shared<std::string>();
-    command->add_option("profile", *path, "The profile that the job was to write")->required();
+    command->add_option("PROFILE", *path, "The profile that the job was to write")->required();
     command->footer(
         "Other commands read the journals as they are; this makes a file to keep or copy.\n\n"
         "Example:\n  a2ascope recover app.a2a");

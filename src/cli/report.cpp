@@ -7,6 +7,7 @@
 #include "cli/commands.hpp"
 #include "cli/open_profile.hpp"
 #include "cli/profile_options.hpp"
+#include "cli/progress.hpp"
 #include "cli/terminal.hpp"
 
 namespace a2ascope {
@@ -21,11 +22,13 @@ struct ReportArguments {
 void report(const ReportArguments& arguments) {
     const OperationSet operations = arguments.profile.operations();
     const ProfileFile file = open_profile(arguments.profile.path);
-    const Summary summary(file.profile(), operations);
+    const Summary summary = summarise(file, operations);
     if (arguments.json) {
+        const ProgressLine progress = ProgressLine::while_writing("-");
         write_json_report(std::cout, summary, arguments.report);
     } else {
-        std::cout << text_report(summary, arguments.report, style_of_standard_output());
+        std::cout << with_progress("Analysing",
+                                   [&] { return text_report(summary, arguments.report, style_of_standard_output()); });
     }
 }
 
@@ -48,6 +51,8 @@ void add_report_command(CLI::App& app) {
         ->check(CLI::IsMember(keys));
     command.add_flag("--stacks", arguments->report.stacks,
                      "Print whole call stacks, and other ranks' where they differ");
+    command.footer(
+        "Examples:\n  a2ascope report app.a2a\n  a2ascope report app.a2a --op MPI_Alltoallv --sort time --top 5");
     command.callback([arguments] { report(*arguments); });
 }
 

@@ -29,4 +29,10 @@ TextStyle style_of_standard_output() {
         .emphasis = ::isatty(STDOUT_FILENO) != 0 && environment("NO_COLOR").empty() && environment("TERM") != "dumb"};
 }
 
+bool can_redraw_standard_error() {
+    const pid_t foreground = ::tcgetpgrp(STDERR_FILENO);
+    return ::isatty(STDERR_FILENO) != 0 && environment("TERM") != "dumb" &&
+           (foreground <= 0 || foreground == ::getpgrp());
+}
+
 }  // namespace a2ascope

@@ -8,6 +8,7 @@
 
 #include "merge/item.hpp"
 #include "merge/scratch.hpp"
+#include "model/on_progress.hpp"
 #include "store/file.hpp"
 
 namespace a2ascope {
@@ -20,6 +21,7 @@ void write_profile(ItemSource& items, const File& output, const StackResolver& r
 
 /// The whole tree in one process, over the journals that a job left. Returns why any of them could not be read.
 std::vector<std::string> merge_journals(std::span<const std::filesystem::path> node_files, const File& output,
-                                        const StackResolver& resolve_stacks, Scratch& scratch);
+                                        const StackResolver& resolve_stacks, Scratch& scratch,
+                                        const OnProgress& on_progress = ignore_progress);
 
 }  // namespace a2ascope

@@ -12,6 +12,8 @@ namespace {
 
 using Sources = std::vector<std::unique_ptr<ItemSource>>;
 
+constexpr double leaves_share = 0.25;  // Of the time of a merge.
+
 std::unique_ptr<ItemSource> subtree(std::uint32_t node, Sources& leaves) {
     Sources parts;
     parts.push_back(std::move(leaves[node]));
@@ -21,6 +23,25 @@ std::unique_ptr<ItemSource> subtree(std::uint32_t node, Sources& leaves) {
     if (parts.size() == 1) return std::move(parts.front());
     return std::make_unique<MergedSource>(std::move(parts));
 }
+
+/// Tells how far the leaves have got through what they put in scratch.
+class WatchedSource final : public ItemSource {
+public:
+    WatchedSource(std::unique_ptr<ItemSource> source, const Scratch& scratch, const OnProgress& on_progress)
+        : source_(std::move(source)), scratch_(scratch), total_bytes_(scratch.size()), on_progress_(on_progress) {}
+
+    const Item* next() override {
+        const double share = static_cast<double>(scratch_.bytes_read()) / static_cast<double>(total_bytes_);
+        on_progress_(leaves_share + (1 - leaves_share) * std::min(share, 1.0));
+        return source_->next();
+    }
+
+private:
+    std::unique_ptr<ItemSource> source_;
+    const Scratch& scratch_;
+    std::uint64_t total_bytes_;
+    const OnProgress& on_progress_;
+};
 
 /// Calls `take(path, node, index)` for each rank in the journals, and notes why any file cannot be read.
 template <class Take>
@@ -56,7 +77,8 @@ using RankInFile = std::pair<std::filesystem::path, std::size_t>;
 
 std::vector<std::string> merge_all_but(const std::set<RankInFile>& left_out,
                                        std::span<const std::filesystem::path> node_files, const File& output,
-                                       const StackResolver& resolve_stacks, Scratch& scratch) {
+                                       const StackResolver& resolve_stacks, Scratch& scratch,
+                                       const OnProgress& on_progress) {
     std::map<Rank, std::unique_ptr<ItemSource>> by_rank;
     std::vector<std::string> unreadable;
     for_each_rank(
@@ -70,21 +92,24 @@ std::vector<std::string> merge_all_but(const std::set<RankInFile>& left_out,
             if (!leaf->damage().empty())
                 unreadable.push_back("the later calls of rank " + std::to_string(rank) + ": " + leaf->damage());
             by_rank[rank] = std::move(leaf);
+            on_progress(leaves_share * static_cast<double>(by_rank.size()) / node.ranks()[index].rank_count);
         });
     if (by_rank.empty()) throw Error(unreadable.empty() ? "no rank recorded anything" : unreadable.front());
 
     Sources leaves;
     for (auto& [rank, leaf] : by_rank) leaves.push_back(std::move(leaf));
-    write_profile(*subtree(0, leaves), output, resolve_stacks, scratch);
+    WatchedSource root(subtree(0, leaves), scratch, on_progress);
+    write_profile(root, output, resolve_stacks, scratch);
     return unreadable;
 }
 
 }  // namespace
 
 std::vector<std::string> merge_journals(std::span<const std::filesystem::path> node_files, const File& output,
-                                        const StackResolver& resolve_stacks, Scratch& scratch) {
+                                        const StackResolver& resolve_stacks, Scratch& scratch,
+                                        const OnProgress& on_progress) {
     try {
-        return merge_all_but({}, node_files, output, resolve_stacks, scratch);
+        return merge_all_but({}, node_files, output, resolve_stacks, scratch, on_progress);
     } catch (const FileError&) {
         throw;
     } catch (const Error&) {
@@ -102,7 +127,7 @@ std::vector<std::string> merge_journals(std::span<const std::filesystem::path> n
         for_each_rank(node_files, ignored, try_alone);
         if (damaged.empty()) throw;
         output.truncate();
-        for (std::string& cause : merge_all_but(damaged, node_files, output, resolve_stacks, scratch))
+        for (std::string& cause : merge_all_but(damaged, node_files, output, resolve_stacks, scratch, on_progress))
             causes.push_back(std::move(cause));
         return causes;
     }

@@ -28,6 +28,7 @@ void Scratch::write(std::string_view bytes) {
 }
 
 void Scratch::read(std::uint64_t offset, std::span<char> into) const {
+    bytes_read_ += into.size();
     const std::size_t on_disk = offset < written_ ? std::min(into.size(), written_ - offset) : 0;
     if (on_disk > 0 && file_->read_at(offset, into.first(on_disk)) != on_disk)
         throw Error("a scratch file is cut short");

@@ -20,6 +20,7 @@ public:
     std::uint64_t append(std::string_view bytes);
     void read(std::uint64_t offset, std::span<char> into) const;
     std::uint64_t size() const { return written_ + tail_.size(); }
+    std::uint64_t bytes_read() const { return bytes_read_; }
 
 private:
     void write(std::string_view bytes);
@@ -27,6 +28,7 @@ private:
     std::filesystem::path folder_;
     std::optional<File> file_;
     std::uint64_t written_ = 0;
+    mutable std::uint64_t bytes_read_ = 0;
     ByteWriter tail_;
 };
 

@@ -1,6 +1,5 @@
 #include "store/profile_file.hpp"
 
-#include "store/call_codec.hpp"
 #include "store/codec.hpp"
 #include "store/section.hpp"
 #include "store/stack_codec.hpp"
@@ -80,7 +79,8 @@ private:
 
 }  // namespace
 
-ProfileFile::ProfileFile(File file) : file_(std::move(file)) {
+ProfileFile::ProfileFile(File file, const OnProgress& on_progress) : file_(std::move(file)) {
+    const auto size = static_cast<double>(file_.size());
     std::uint64_t offset = read_profile_header(file_);
     SummaryReader summary(profile_);
     std::string buffer;
@@ -99,6 +99,7 @@ ProfileFile::ProfileFile(File file) : file_(std::move(file)) {
             has_ranks = has_ranks || section.type == SectionType::ranks;
             ended = section.type == SectionType::end;
             offset = section.next_offset;
+            on_progress(static_cast<double>(offset) / size);
         }
         if (offset != file_.size()) throw Error("something follows the end of the profile");
     } catch (const Error& error) {
@@ -107,24 +108,33 @@ ProfileFile::ProfileFile(File file) : file_(std::move(file)) {
     if (!has_ranks) throw Error(file_.path().string() + " is damaged, and nothing can be read: " + profile_.damage);
 }
 
-void ProfileFile::for_each_block(const std::function<void(const CallBlock&)>& visit) const {
-    std::vector<std::uint32_t> ranks_of_kind;
-    ranks_of_kind.reserve(profile_.kinds.size());
-    for (const CallKind& kind : profile_.kinds) {
-        ranks_of_kind.push_back(static_cast<std::uint32_t>(profile_.groups[kind.group].ranks.size()));
-    }
-    CallCodec codec(profile_.run);
-    Unpacker unpacker;
+void ProfileFile::for_each_block(const std::function<void(const CallBlock&)>& visit,
+                                 const OnProgress& on_progress) const {
+    BlockReader reader(*this);
     CallBlock block;
-    std::string buffer;
-    for (const std::uint64_t offset : block_offsets_) {
-        try {
-            ByteReader in(read_section(file_, offset, buffer).payload);
-            codec.decode(in, ranks_of_kind, unpacker, block);
-        } catch (const Error& error) {
-            throw Error(file_.path().string() + " is damaged at byte " + std::to_string(offset) + ": " + error.what());
-        }
+    for (std::size_t index = 0; index < reader.count(); ++index) {
+        on_progress(static_cast<double>(index) / static_cast<double>(reader.count()));
+        reader.read(index, block);
         visit(block);
+    }
+}
+
+BlockReader::BlockReader(const ProfileFile& file) : file_(file), codec_(file.profile().run) {
+    const Profile& profile = file.profile();
+    ranks_of_kind_.reserve(profile.kinds.size());
+    for (const CallKind& kind : profile.kinds) {
+        ranks_of_kind_.push_back(static_cast<std::uint32_t>(profile.groups[kind.group].ranks.size()));
+    }
+}
+
+void BlockReader::read(std::size_t index, CallBlock& block) {
+    const File& file = file_.file_;
+    const std::uint64_t offset = file_.block_offsets_.at(index);
+    try {
+        ByteReader in(read_section(file, offset, buffer_).payload);
+        codec_.decode(in, ranks_of_kind_, unpacker_, block);
+    } catch (const Error& error) {
+        throw Error(file.path().string() + " is damaged at byte " + std::to_string(offset) + ": " + error.what());
     }
 }
 
