@@ -3,10 +3,11 @@
 import contextlib
 import os
 import tempfile
+from collections import Counter
 
 import pytest
 
-pytest.register_assert_rewrite("harness", "checked")
+pytest.register_assert_rewrite("harness", "checked", "random_faults")
 
 from harness import jobs, settings  # noqa: E402
 from harness.cluster import Cluster, ClusterUnavailable  # noqa: E402
@@ -79,3 +80,17 @@ def start_cluster(start_network):
 def cluster(mpi, start_cluster):
     """Runs the test once with each library, on four nodes whose links have no limit."""
     return start_cluster(mpi)
+
+
+OUTCOMES = Counter()
+
+
+@pytest.fixture
+def note_outcome(request):
+    """For a test of many random rounds: what a round came to, which is counted and shown at the end."""
+    return lambda *words: OUTCOMES.update([": ".join([request.node.originalname, *words])])
+
+
+def pytest_terminal_summary(terminalreporter):
+    for outcome, count in sorted(OUTCOMES.items()):
+        terminalreporter.write_line(f"{count:5} {outcome}")

@@ -1,13 +1,16 @@
 """A damaged file gets a clear error, or what is intact is shown and marked. It never gives wrong numbers."""
 
 import json
+import os
 import random
+import signal
 from pathlib import Path
 
 import pytest
 
 from harness.profile import PROFILE, a2ascope, journal_of
 from harness.stream import Stream
+from random_faults import WatchedJob, rounds
 
 
 def report_unless_refused(path=PROFILE):
@@ -56,6 +59,29 @@ def test_a_damaged_journal(any_mpi, damage):
         node_file.write_bytes(content)
         if report := report_unless_refused():
             assert not report["complete"]
+
+
+@rounds(in_ci=3)
+def test_the_loss_of_one_hosts_journal(openmpi, seed, note_outcome):
+    choose = random.Random(seed)
+    job = WatchedJob(openmpi, choose, hosts=["near", "far", "far"])
+    job.run_until_some_moment_of("recording")
+    job.kill(job.rank_pids, signal.SIGKILL)
+
+    lost_host = choose.choice(job.hosts)
+    [node_file] = journal_of().glob(f"{lost_host}.*.node")
+    loss = ["removed", "cut short", "a page unwritten"][seed % 3]
+    page = choose.randrange(0, node_file.stat().st_size, 4096)
+    if loss == "removed":
+        node_file.unlink()
+    elif loss == "cut short":
+        os.truncate(node_file, page)
+    else:
+        with open(node_file, "r+b") as journal:
+            journal.seek(page)
+            journal.write(bytes(4096))
+    job.assert_recorded(at_least=[0 if host == lost_host else calls for host, calls in zip(job.hosts, job.returned)])
+    note_outcome(loss)
 
 
 @pytest.mark.parametrize("content", [None, b"", b"not a profile\n" * 100], ids=["missing", "empty", "text"])

@@ -11,6 +11,7 @@ import pytest
 from harness.expected import exchange
 from harness.profile import PROFILE, Profile, a2ascope, journal_of, under_tool
 from harness.stream import Stream
+from random_faults import WatchedJob, rounds
 
 FIVE_EXCHANGES = [exchange(range(2), salt) for salt in range(1, 6)]
 
@@ -87,3 +88,17 @@ def test_kills_during_the_final_merge(mpi):
         profile = Profile(output)
         profile.assert_totals(expected)
         assert profile.findings <= {"incomplete"}
+
+
+@rounds(in_ci=6)
+def test_any_kill_at_any_moment(library_named, seed, note_outcome):
+    choose = random.Random(seed)
+    moment = ["start-up", "recording", "merge"][seed % 3]
+    victim = choose.choice(["one rank", "all ranks", "the launcher"])
+    job = WatchedJob(library_named("mpich" if seed % 5 == 4 else "openmpi"), choose)
+    targets = {"one rank": [choose.choice(job.rank_pids)], "all ranks": job.rank_pids,
+               "the launcher": [job.launcher_pid]}[victim]
+    job.run_until_some_moment_of(moment)
+    job.kill(targets, choose.choice([signal.SIGKILL, signal.SIGKILL, signal.SIGTERM]))
+    job.assert_recorded(at_least=job.returned)
+    note_outcome(victim, job.phase_reached())

@@ -2,6 +2,8 @@
 
 import contextlib
 import os
+import random
+import re
 import shutil
 from pathlib import Path
 
@@ -11,6 +13,7 @@ from harness.disks import fill, small_disk
 from harness.libraries import OVER_SOCKETS
 from harness.profile import PROFILE, Profile, journal_of, under_tool
 from harness.stream import Stream
+from random_faults import WatchedJob, rounds
 
 # Every call is a new pattern, so the journal keeps growing, to several megabytes.
 MANY = 300000
@@ -67,6 +70,31 @@ def test_a_disk_that_is_full_at_the_end_loses_nothing(mpi):
         fill(disk)
         assert_one_warning(stream.finish())
         assert Profile(disk / PROFILE).calls == stream.expected()
+
+
+def leave_room(disk, room_bytes):
+    surplus = shutil.disk_usage(disk).free - room_bytes
+    with open(disk / "filler", "wb") as filler:
+        os.posix_fallocate(filler.fileno(), 0, max(surplus, 1))
+
+
+# The room that is left sets the moment: a job needs some at its start, as it records, and to merge.
+@rounds(in_ci=3)
+def test_a_disk_that_fills_at_any_moment(openmpi, seed, note_outcome):
+    choose = random.Random(seed)
+    room_bytes = int(2 ** choose.uniform(12, 21))
+    with small_disk("size=32m") as disk:
+        if seed % 3 == 0:
+            leave_room(disk, room_bytes)
+        job = WatchedJob(openmpi, choose, output=disk / PROFILE)
+        calls_with_room = [0, choose.randrange(1, job.calls), job.calls][seed % 3]
+        if calls_with_room:
+            job.advance_to(calls_with_room)
+            leave_room(disk, room_bytes)
+        warnings = job.finish().warnings
+        assert len(warnings) <= 1
+        job.assert_recorded(at_least=[calls_with_room if warnings else job.calls] * job.RANKS)
+        note_outcome(re.match(r"a2ascope: warning: ([\w ]+)", warnings[0])[1] if warnings else "enough room")
 
 
 # Open MPI only, since it can do without files in shared memory, which would break the limit themselves.
