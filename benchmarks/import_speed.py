@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measures `a2ascope import` beside `xz -1` on the same folders, and prints the tables of docs/import.md."""
+"""Measures `a2ascope import` beside `xz -1` on the same folders, and prints the tables of docs/performance.md."""
 
 import argparse
 import os
