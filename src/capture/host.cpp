@@ -89,10 +89,15 @@ RankInfo describe_process() {
     return rank;
 }
 
+std::uint64_t process_status(const std::string& process, const std::string& field) {
+    const std::string status = read_system_file("/proc/" + process + "/status");
+    const std::string label = '\n' + field + ':';
+    const std::size_t start = status.find(label);
+    return start == std::string::npos ? 0 : std::strtoull(&status[start + label.size()], nullptr, 10);
+}
+
 std::size_t thread_count() {
-    const std::string status = read_system_file("/proc/self/status");
-    const std::size_t field = status.find("\nThreads:");
-    return field == std::string::npos ? 0 : std::strtoul(&status[field + 9], nullptr, 10);
+    return process_status("self", "Threads");
 }
 
 std::string node_name() {

@@ -110,6 +110,10 @@ void add_export_command(CLI::App& app) {
         ->type_name("OUT")
         ->required();
     arguments->matrix.add_to(command);
+    command.footer(
+        "Examples:\n"
+        "  a2ascope export app.a2a --format mtx --pattern 1 -o pattern1.mtx\n"
+        "  a2ascope export app.a2a --format perfetto -o app.json");
     command.callback([arguments] { export_profile(*arguments); });
 }
 

@@ -60,7 +60,7 @@ void add_import_command(CLI::App& app) {
         ->required();
     command.add_option("-o,--output", arguments->output, "The profile to write")->type_name("PATH")->required();
     command.add_option("--precision", arguments->precision, "Of each call's times: exact (default), or 0.01% to 10%")
-        ->type_name("P");
+        ->type_name("PERCENT");
     command.add_option("--job", arguments->jobs, "Use this job's times (default: the latest job's); may be repeated")
         ->type_name("ID")
         ->allow_extra_args(false);

@@ -54,7 +54,7 @@ void add_run_command(CLI::App& app, const std::vector<std::string>& application)
         ->allow_extra_args(false);
     command
         ->add_option("--precision", arguments->precision, "Of each call's times: exact, or 0.01% to 10% (default: 1%)")
-        ->type_name("P");
+        ->type_name("PERCENT");
     command->add_option("--mpi", arguments->mpi, "openmpi or mpich (default: the application's, else the launcher's)")
         ->type_name("NAME");
     command->add_flag("--all-ranks", arguments->all_ranks,

@@ -17,6 +17,14 @@ MaybeNumber known_if(bool is_known, std::uint64_t number) {
     return is_known ? MaybeNumber(number) : std::nullopt;
 }
 
+/// Whether a file is an earlier export of the table. Releases add columns at the end, so it may lack the last ones; a
+/// file with other columns is a user's work.
+bool is_table_of(std::string_view header, std::string_view start_of_file) {
+    constexpr std::ptrdiff_t fewest_columns = 4;
+    const std::string columns = std::string(start_of_file.substr(0, start_of_file.find('\n'))) + ',';
+    return std::ranges::count(columns, ',') >= fewest_columns && (std::string(header) + ',').starts_with(columns);
+}
+
 void write_calls(CsvTable& table, const Summary& summary, const CallTable& calls) {
     const bool has_timestamps = summary.profile.run.has_timestamps();
     std::size_t number = 0;
@@ -118,9 +126,7 @@ void write_csv_tables(const std::filesystem::path& folder, const std::filesystem
             CsvTable table(out, header);
             write_rows(table, data...);
         };
-        // Earlier releases wrote no such column.
-        const std::string line = std::string(header) + "\n";
-        output.add(name, write, line.substr(0, line.find(",algorithm")));
+        output.add(name, write, [&](std::string_view start) { return is_table_of(header, start); });
     };
     // The small ones come first, in case a file is in the way.
     add("hosts.csv", "host,ranks,sent_on_node,sent_off_node,received_on_node,received_off_node", write_hosts, summary);

@@ -147,14 +147,16 @@ private:
         const char* const end = word.data() + word.size();
         const bool is_number = std::from_chars(word.data() + (word.starts_with('+') ? 1 : 0), end, number).ptr == end;
         if (!is_number || number < 0 || number > static_cast<double>(most_bytes) || number != std::floor(number)) {
-            fail(fmt::format("expected {} from 0 to 2^53, but found '{}'", what, word.substr(0, 40)));
+            fail(fmt::format("expected {} from 0 to 2^53, but found '{}'", what,
+                             word.substr(0, importing::quoted_bytes)));
         }
         return static_cast<std::uint64_t>(number);
     }
 
     void expect_line_end() {
         const std::string_view word = take_word();
-        if (!word.empty()) fail(fmt::format("expected the end of the line, but found '{}'", word.substr(0, 40)));
+        if (!word.empty())
+            fail(fmt::format("expected the end of the line, but found '{}'", word.substr(0, importing::quoted_bytes)));
     }
 
     importing::TextFile file_;

@@ -17,9 +17,10 @@ bool make_folder(const fs::path& path) {
     return is_new;
 }
 
-bool file_starts_with(const fs::path& path, std::string_view start) {
-    std::string found(start.size(), '\0');
-    return fs::is_regular_file(path) && File(path, O_RDONLY).read_at(0, found) == found.size() && found == start;
+std::string first_kilobyte(const fs::path& path) {
+    std::string start(1024, '\0');
+    start.resize(File(path, O_RDONLY).read_at(0, start));
+    return start;
 }
 
 }  // namespace
@@ -38,11 +39,11 @@ OutputFolder::~OutputFolder() {
     if (remove_when_done_) fs::remove(path_, ignored);
 }
 
-fs::path OutputFolder::claim(const std::string& name, std::string_view own_start) {
+fs::path OutputFolder::claim(const std::string& name, const IsOwn& is_own) {
     const fs::path target = path_ / name;
     if (!remove_when_done_ && fs::exists(fs::symlink_status(target))) {
         refuse_to_replace(target, source_);
-        if (own_start.empty() || !file_starts_with(target, own_start)) {
+        if (!fs::is_regular_file(target) || !is_own(first_kilobyte(target))) {
             throw Error("will not replace " + target.string() + "; remove it, or choose another folder");
         }
     }

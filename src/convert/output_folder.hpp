@@ -3,6 +3,7 @@
 #include <fcntl.h>
 
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -20,19 +21,27 @@ public:
     OutputFolder& operator=(const OutputFolder&) = delete;
     ~OutputFolder();
 
-    /// `write(Output&)` fills the file. A file of that name is replaced only if it starts with `own_start`, by which an
-    /// earlier export is known; otherwise this throws `Error`.
+    /// Knows a file that a2ascope wrote earlier by its first kilobyte.
+    using IsOwn = std::function<bool(std::string_view start)>;
+
+    /// `write(Output&)` fills the file. One of that name is replaced only if it `is_own`; otherwise this throws
+    /// `Error`.
     template <class Write>
-    void add(const std::string& name, Write&& write, std::string_view own_start = {}) {
-        Output out(File(claim(name, own_start), O_WRONLY | O_CREAT | O_EXCL));
+    void add(const std::string& name, Write&& write, const IsOwn& is_own) {
+        Output out(File(claim(name, is_own), O_WRONLY | O_CREAT | O_EXCL));
         write(out);
         out.commit();
+    }
+    /// For a file that always begins with `own_start`. Without one, nothing is replaced.
+    template <class Write>
+    void add(const std::string& name, Write&& write, std::string_view own_start = {}) {
+        add(name, write, [&](std::string_view start) { return !own_start.empty() && start.starts_with(own_start); });
     }
     void commit();
 
 private:
     /// Returns where to write it.
-    std::filesystem::path claim(const std::string& name, std::string_view own_start);
+    std::filesystem::path claim(const std::string& name, const IsOwn& is_own);
 
     HeldSignals held_signals_;
     std::filesystem::path path_;

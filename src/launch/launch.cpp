@@ -12,6 +12,7 @@
 #include "launch/environment.hpp"
 #include "launch/mpi_family.hpp"
 #include "launch/program_file.hpp"
+#include "launch/rank_process.hpp"
 #include "launch/watcher.hpp"
 #include "model/error.hpp"
 #include "store/file.hpp"
@@ -62,8 +63,7 @@ std::string warning(const std::string& text) {
 
 /// Returns why the application cannot be recorded, or nothing.
 std::string prepare_recording(const LaunchOptions& options, const ProgramFile& program) {
-    const fs::path self = fs::read_symlink("/proc/self/exe");
-    const fs::path folder = self.parent_path().parent_path() / "lib" / "a2ascope";
+    const fs::path folder = library_folder();
     const MpiFamily family = options.mpi.empty() ? choose_mpi_family(program, folder) : mpi_family_named(options.mpi);
     const std::string& application = options.command.front();
     if (program.statically_linked) {
@@ -76,7 +76,7 @@ std::string prepare_recording(const LaunchOptions& options, const ProgramFile& p
 
     const std::string entry = preload_entry(family.preload_library(folder));
     set_variable(environment::preload, entry);
-    set_variable(environment::program, self);
+    set_variable(environment::program, own_program());
     set_variable(environment::recorder, family.recorder_library(folder));
     set_variable(environment::output, output_path(options));
     set_variable(environment::named_by_default, names_no_file(options.output) ? "1" : "0");

@@ -1,11 +1,10 @@
 #pragma once
 
-#include <cstdint>
 #include <filesystem>
 #include <string>
-#include <vector>
 
 #include "launch/program_file.hpp"
+#include "launch/rank_process.hpp"
 
 namespace a2ascope {
 
@@ -25,24 +24,15 @@ struct MpiFamily {
     }
 };
 
+std::filesystem::path own_program();
 /// Where this program's libraries are, wherever its tree was moved.
 std::filesystem::path library_folder();
 
 /// Throws `Error` for an unknown name.
-MpiFamily mpi_family_named(std::string name);
+MpiFamily mpi_family_named(const std::string& name);
 
 /// Goes by the program's libraries, else by the launcher, else by the recorders in `folder` and the `mpirun` on PATH.
 /// The preloaded library checks the choice against the MPI that is really loaded.
 MpiFamily choose_mpi_family(const ProgramFile& program, const std::filesystem::path& folder);
-
-/// The launcher calls this process rank 0, or there is no launcher.
-bool is_first_rank();
-
-/// How many ranks the launcher says it started; 1 if it does not say.
-std::uint64_t launched_rank_count();
-
-/// Whether what is written to `descriptor` ends on a terminal. A launcher puts pipes or terminals of its own between,
-/// so where it runs on this host, its descriptor counts.
-bool reaches_terminal(int descriptor);
 
 }  // namespace a2ascope

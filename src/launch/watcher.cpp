@@ -46,7 +46,8 @@ void watch(pid_t application, int socket, const std::string& message) {
     // The second wakes it at once; where the kernel is too old for that, the interval does.
     std::array<pollfd, 2> events{
         {{socket, POLLIN, 0}, {static_cast<int>(::syscall(SYS_pidfd_open, application, 0)), POLLIN, 0}}};
-    while (::poll(events.data(), events.size(), 50) <= 0 && !has_ended(application)) {
+    constexpr int interval_ms = 50;
+    while (::poll(events.data(), events.size(), interval_ms) <= 0 && !has_ended(application)) {
     }
     if (::poll(events.data(), 1, 0) == 0) std::fputs(message.c_str(), stderr);
 }

@@ -3,25 +3,19 @@
 #include <algorithm>
 
 #include "analysis/world_matrix.hpp"
+#include "convert/positions.hpp"
+#include "convert/transposed.hpp"
 
 namespace a2ascope::importing {
 namespace {
 
 MatrixId transpose(Profile& tables, MatrixId id) {
-    const std::span<const RowId> rows = tables.matrix(id).rows;
-    std::vector<RowBuilder> columns(rows.size());
-    // Neighbours with the same row become one run, so a uniform matrix takes no time for each of its cells.
-    for (std::uint32_t top = 0, bottom = 0; top < rows.size(); top = bottom) {
-        while (bottom < rows.size() && rows[bottom] == rows[top]) ++bottom;
-        for_each_cell(tables.row(rows[top]), [&](std::uint32_t column, std::uint64_t value) {
-            columns[column].set(top, value);
-            columns[column].append(value, bottom - top - 1);
-        });
-    }
-    std::vector<RowId> transposed;
-    transposed.reserve(columns.size());
-    for (RowBuilder& column : columns) transposed.push_back(tables.intern_row(column.finish()));
-    return tables.intern_matrix(tables.rank_set_of(id), transposed);
+    std::vector<Row> rows;
+    for (const RowId row : tables.matrix(id).rows) rows.push_back(tables.row(row));
+    Transposed transposed(rows);
+    std::vector<RowId> columns;
+    for (const Row column : transposed.rows()) columns.push_back(tables.intern_row(column));
+    return tables.intern_matrix(tables.rank_set_of(id), columns);
 }
 
 }  // namespace
@@ -32,13 +26,9 @@ CommunicatorWriter::CommunicatorWriter(ProfileWriter& writer, Profile& tables, c
       communicator_(communicator),
       group_(writer.add_group(communicator.group)),
       sorted_ranks_(sorted_ranks(communicator.group)),
+      position_of_member_(positions_in(sorted_ranks_, communicator.group)),
       is_in_order_(sorted_ranks_ == communicator.group.ranks),
-      samples_(sorted_ranks_.size()) {
-    for (const Rank rank : communicator.group.ranks) {
-        const auto position = std::ranges::lower_bound(sorted_ranks_, rank) - sorted_ranks_.begin();
-        position_of_member_.push_back(static_cast<std::uint32_t>(position));
-    }
-}
+      samples_(sorted_ranks_.size()) {}
 
 RowId CommunicatorWriter::add_row(RowId by_member) {
     const auto [entry, is_new] = written_rows_.try_emplace(by_member);

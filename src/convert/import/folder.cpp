@@ -159,7 +159,9 @@ private:
         const bool had_cut_list = std::exchange(folder_.has_cut_rank_list, true);  // Stays so if this throws.
         const Location location = read_members(in, file.lead, folder_.world_size.value_or(max_ranks) - 1);
         folder_.has_cut_rank_list = had_cut_list;
-        lead_of(file).locations.add(location.calls, location);
+        Lead& lead = lead_of(file);
+        lead.locations.add(location.calls, location);
+        lead.location_by_communicator.try_emplace(location.communicator, &lead.locations.items().back());
         read_hosts(in, location.ranks, folder_.located_ranks);
     }
 
@@ -217,8 +219,8 @@ const CountBlock* Lead::counts_of(std::uint64_t call) const {
 }
 
 const Location* Lead::location_of(std::uint64_t communicator) const {
-    const auto found = std::ranges::find(locations.items(), communicator, &Location::communicator);
-    return found == locations.items().end() ? nullptr : &*found;
+    const auto found = location_by_communicator.find(communicator);
+    return found == location_by_communicator.end() ? nullptr : found->second;
 }
 
 Folder::Folder(const std::filesystem::path& folder_path, std::span<const std::uint64_t> jobs)

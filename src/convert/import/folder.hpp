@@ -24,6 +24,7 @@ struct Lead {
     CallIndex<TimeBlock> durations, waits;
     CallIndex<Location> locations;
     CallIndex<TraceContext> traces;
+    std::map<std::uint64_t, const Location*> location_by_communicator;
     std::set<std::uint64_t> communicators;  ///< From its `comm_data` file.
 
     const CountBlock* counts_of(std::uint64_t call) const;

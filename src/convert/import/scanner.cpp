@@ -1,18 +1,16 @@
 #include "convert/import/scanner.hpp"
 
-#include <cctype>
 #include <charconv>
+
+#include "model/ascii.hpp"
 
 namespace a2ascope::importing {
 
 bool Scanner::take(std::string_view phrase) {
     Scanner ahead = *this;
-    for (const char character : phrase) {
-        const auto wanted = static_cast<unsigned char>(character);
+    for (const char wanted : phrase) {
         if (wanted == ' ') continue;
-        if (ahead.done() || std::tolower(static_cast<unsigned char>(ahead.rest_[0])) != std::tolower(wanted)) {
-            return false;
-        }
+        if (ahead.done() || lower_case(ahead.rest_[0]) != lower_case(wanted)) return false;
         ahead.scan(ahead.rest_.substr(1));
     }
     *this = ahead;

@@ -15,7 +15,6 @@ namespace {
 constexpr std::uint64_t known_version = 9;
 constexpr std::uint64_t chunk_bytes = 128 << 10;
 constexpr std::size_t longest_line_bytes = 128 << 20;
-constexpr std::size_t quoted_bytes = 40;
 constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
 
 }  // namespace

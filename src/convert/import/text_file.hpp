@@ -11,6 +11,9 @@
 
 namespace a2ascope::importing {
 
+/// How much of the text at fault a message shows.
+inline constexpr std::size_t quoted_bytes = 40;
+
 /// A line of an input file, for messages.
 struct Place {
     const std::filesystem::path* file = nullptr;

@@ -4,7 +4,7 @@
 #include <numeric>
 #include <unordered_map>
 
-#include "convert/peer_export/transposed.hpp"
+#include "convert/transposed.hpp"
 
 namespace a2ascope::peer_export {
 namespace {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "convert/positions.hpp"
 #include "convert/rank_timelines.hpp"
 
 namespace a2ascope::peer_export {
@@ -45,15 +46,6 @@ void keep_numbers(const CallTable& table, std::map<Rank, Lead>& leads) {
         std::ranges::stable_sort(lead.calls, {}, &LedCall::number);
         lead.calls_made = std::max(calls_made[rank], lead.calls.back().number + 1);
     }
-}
-
-std::vector<std::uint32_t> positions_in(std::span<const Rank> sorted, const Group& group) {
-    std::vector<std::uint32_t> positions;
-    positions.reserve(sorted.size());
-    for (const Rank rank : group.ranks) {
-        positions.push_back(static_cast<std::uint32_t>(std::ranges::lower_bound(sorted, rank) - sorted.begin()));
-    }
-    return positions;
 }
 
 void number_communicators(const CallTable& table, Lead& lead) {

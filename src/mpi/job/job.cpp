@@ -93,8 +93,7 @@ void Job::start_serving() {
     } else if (is_first_to_say("unserved")) {
         print_warning(
             "the MPI library serves all calls: --algorithm takes every rank under a2ascope run, with the same "
-            "algorithm "
-            "and table" +
+            "algorithm and table" +
             std::string(team_ ? "" : ". If the hosts share no folder that they can write to, pass --all-ranks"));
     }
 }

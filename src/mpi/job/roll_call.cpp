@@ -14,6 +14,10 @@ namespace {
 using namespace std::chrono_literals;
 using Clock = std::chrono::steady_clock;
 
+// How long a count may stand still before the missing ranks are given up.
+constexpr Clock::duration least_patience = 1500ms;
+constexpr Clock::duration patience_for_each_rank = 2ms;
+
 std::uint64_t ranks_so_far(const JournalFolder& folder) try { return folder.count_ranks(); } catch (const Error&) {
     return 0;
 }
@@ -27,7 +31,7 @@ Turnout take_roll(const JournalFolder& folder, JournalWriter& journal) {
     // Rank 0 counts, and one rank of each node watches for its verdict, so the file system sees nodes and not ranks.
     // The others step in only when that takes too long.
     const bool watches = is_rank_0 || journal.first_on_node();
-    const Clock::duration patience = (1500ms + rank_count * 2ms) * (watches ? 1 : 4);
+    const Clock::duration patience = (least_patience + rank_count * patience_for_each_rank) * (watches ? 1 : 4);
     const std::atomic_ref on_node(journal.node().turnout);
 
     Clock::time_point next_review = Clock::now() + patience;

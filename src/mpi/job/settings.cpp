@@ -40,9 +40,7 @@ std::vector<std::string> command_of(const std::string& process) {
 }
 
 std::string parent_of(const std::string& process) {
-    const std::string status = read_system_file("/proc/" + process + "/status");
-    const std::size_t field = status.find("\nPPid:");
-    return field == std::string::npos ? "0" : std::to_string(std::strtol(&status[field + 6], nullptr, 10));
+    return std::to_string(process_status(process, "PPid"));
 }
 
 /// MPICH's launcher puts no id in the environment, but every one of its proxies is told where to reach it.

@@ -150,6 +150,21 @@ TEST_F(Export, TablesReplaceOnlyEarlierTables) {
     EXPECT_THAT(read("csv/calls.csv"), testing::Not(testing::HasSubstr("MPI_Bcast")));
 }
 
+TEST_F(Export, ATableIsKnownByItsLeadingColumns) {
+    write_tables("csv");
+    const std::string calls = read("csv/calls.csv");
+    write("csv/calls.csv", "call,operation,communicator,number,pattern,site,ranks,bytes,last_arrival_ns\n");
+    write_tables("csv");
+    EXPECT_EQ(read("csv/calls.csv"), calls);
+
+    const std::string header = calls.substr(0, calls.find('\n'));
+    for (const std::string& own :
+         {header + ",my_remark\n", header.substr(0, 30), std::string("call\n"), std::string()}) {
+        write("csv/calls.csv", own);
+        EXPECT_THROW(write_tables("csv"), Error) << own;
+    }
+}
+
 TEST_F(Export, ASignalEndsTheProgramAndLeavesNothingBehind) {
     const auto interrupted = [](Output& out) {
         ::raise(SIGTERM);

@@ -1,8 +1,8 @@
-#include "convert/peer_export/transposed.hpp"
+#include "convert/transposed.hpp"
 
 #include <numeric>
 
-namespace a2ascope::peer_export {
+namespace a2ascope {
 
 Transposed::Transposed(std::span<const Row> rows) : strip_of_column_(rows.size() + 1) {
     // A strip of equal columns ends wherever a run of some row begins or ends.
@@ -30,4 +30,4 @@ std::vector<Row> Transposed::rows() {
     return rows;
 }
 
-}  // namespace a2ascope::peer_export
+}  // namespace a2ascope

@@ -6,7 +6,7 @@
 
 #include "model/row.hpp"
 
-namespace a2ascope::peer_export {
+namespace a2ascope {
 
 /// The transpose of a square matrix. Neighbouring columns that are equal are built once, so a uniform or blocked matrix
 /// costs time by its size and not by its cells.
@@ -22,4 +22,4 @@ private:
     std::vector<RowBuilder> strips_;
 };
 
-}  // namespace a2ascope::peer_export
+}  // namespace a2ascope
