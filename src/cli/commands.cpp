@@ -1,9 +1,12 @@
 #include "cli/commands.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <unistd.h>
 
 #include <algorithm>
+#include <chrono>
 #include <cstdio>
+#include <thread>
 
 #include "analysis/text.hpp"
 #include "cli/completion.hpp"
@@ -16,10 +19,18 @@ namespace {
 
 constexpr int usage_status = 2;
 
+std::string parse_error_message(const CLI::App* app, const CLI::Error& error) {
+    const bool is_extra = dynamic_cast<const CLI::ExtrasError*>(&error) != nullptr;  // CLI11 may list those backwards.
+    const std::string cause = is_extra ? "unexpected: " + CLI::detail::join(app->remaining(true), " ") : error.what();
+    const std::string command = app->get_subcommands().empty() ? "" : app->get_subcommands().front()->get_name() + " ";
+    return fmt::format("a2ascope: {}; see 'a2ascope {}--help'\n", printable(cause), command);
+}
+
 void add_commands(CLI::App& app, const std::vector<std::string>& application) {
     app.set_version_flag("--version", "a2ascope " A2ASCOPE_VERSION);
     app.require_subcommand(0, 1);
     app.formatter_fn(help_text);
+    app.failure_message(parse_error_message);
 
     app.group("Making a profile");  // A command takes the group that the program has when it is added.
     add_run_command(app, application);
@@ -48,11 +59,34 @@ void add_commands(CLI::App& app, const std::vector<std::string>& application) {
         "  a2ascope report app.a2a");
 }
 
+/// The launcher usually ends the job meanwhile, because rank 0 has met the same mistake and explained it. If rank 0 has
+/// another command line, this rank's message is still printed.
+void let_first_rank_speak() {
+    if (!is_first_rank()) std::this_thread::sleep_for(std::chrono::seconds(3));
+}
+
 /// Prints the message or the help that `error` stands for, and returns the exit status.
 int explain_parse_error(const CLI::App& app, const CLI::ParseError& error) {
-    const bool is_repeat = std::ranges::any_of(app.get_subcommands(), is_job_command) && !is_first_rank() &&
-                           dynamic_cast<const CLI::RuntimeError*>(&error) == nullptr;
-    return is_repeat ? leave_message_to_first_rank(error.get_exit_code()) : app.exit(error);
+    const int status = error.get_exit_code();
+    if (dynamic_cast<const CLI::RuntimeError*>(&error) != nullptr) return status;  // The command has explained it.
+    if (std::ranges::any_of(app.get_subcommands(), is_job_command) && !is_first_rank()) {
+        return leave_message_to_first_rank(status);
+    }
+    if (status != 0) let_first_rank_speak();
+    return app.exit(error);
+}
+
+int explain_unknown_command(const CLI::App& app, const std::string& word) {
+    std::string advice = "choose from";
+    for (const CLI::App* command : app.get_subcommands({})) {
+        if (!command->get_group().empty()) advice += " " + command->get_name() + ",";
+    }
+    advice.pop_back();
+    const auto program = find_program(word);
+    if (program && ::access(program->c_str(), X_OK) == 0) advice = "to record it: a2ascope run " + printable(word);
+    let_first_rank_speak();
+    fmt::print(stderr, "a2ascope: '{}' is not a command; {}\n", printable(word), advice);
+    return usage_status;
 }
 
 int run_command_line(std::vector<std::string> words) {
@@ -63,9 +97,12 @@ int run_command_line(std::vector<std::string> words) {
         fmt::print("{}", completions(app, {words.begin() + 1, words.end()}));
         return 0;
     }
+    if (!words.empty() && words.front() == "help") {
+        words = words.size() == 1 ? std::vector<std::string>{} : std::vector{words[1]};
+        words.emplace_back("--help");
+    }
     if (!words.empty() && !words.front().starts_with('-') && find_command(app, words.front()) == nullptr) {
-        fmt::print(stderr, "a2ascope: there is no command '{}'; --help lists them\n", printable(words.front()));
-        return usage_status;
+        return explain_unknown_command(app, words.front());
     }
 
     application = split_off_application(app, words);
