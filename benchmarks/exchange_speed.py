@@ -61,7 +61,7 @@ class Bench:
                  "--mca", "pml", "ob1", "--mca", "btl", "self,vader", "--mca", "coll_tuned_use_dynamic_rules", "1",
                  str(self.build / "bin" / "a2ascope"), "run", "--algorithm", "auto", "--no-record", "--all-ranks"]
         forced = [f"forced:{number}" for number in range(1, 6 if ranks == 2 else 5)]
-        return self.measure(start, max(1, ranks / 6), sizes, ["default", "run", "allreduce", *forced])
+        return self.measure(start, max(1, ranks / 6), sizes, ["default", "again", "run", "allreduce", *forced])
 
     def on_cluster(self, nodes: int, ranks_per_node: int, rate_mbit: float) -> list[Point]:
         with Cluster(nodes, rate_mbit) as cluster:
@@ -81,7 +81,8 @@ def summary(points: Sequence[Point]) -> list[str]:
              [point.best_forced_us / point.us["run"] for point in small]]
     worst = max(points, key=lambda point: (point.us["run"] - point.us["allreduce"]) / point.us["default"])
     return [*(f"{geometric_mean(gain):.2f}" if gain else "-" for gain in gains),
-            f"{(worst.us['run'] - worst.us['allreduce']) / worst.us['default']:.2f} at {worst.bytes:,} B"]
+            f"{(worst.us['run'] - worst.us['allreduce']) / worst.us['default']:.2f} at {worst.bytes:,} B",
+            f"{max(point.us['again'] / point.us['default'] for point in points):.2f}"]
 
 
 def print_one_node(bench: Bench, rank_counts: Sequence[int], sizes: Sequence[int]) -> None:
@@ -95,8 +96,8 @@ def print_one_node(bench: Bench, rank_counts: Sequence[int], sizes: Sequence[int
             for point in points))
         rows += [[title, name, *summary([point for point in points if point.operation == name])] for name in OPERATIONS]
     print_table("How many times as fast `auto` is, as a geometric mean over 8 B to 4 KiB",
-                ["Ranks", "Call", "Than the default", "Than the best forced", "Worst time less Allreduce / default"],
-                rows)
+                ["Ranks", "Call", "Than the default", "Than the best forced", "Worst time less Allreduce / default",
+                 "Worst default / default"], rows)
 
 
 def print_cluster(bench: Bench, nodes: int, ranks_per_node: int, rate_mbit: float) -> None:
@@ -113,7 +114,7 @@ def main() -> None:
     parser.add_argument("--build", type=Path, default=Path("build"), help="a build with A2ASCOPE_BENCHMARKS on")
     parser.add_argument("--ranks", type=int, nargs="+", default=[2, 8, 16, 32])
     parser.add_argument("--bytes", type=int, nargs="+", default=SMALL + LARGE)
-    parser.add_argument("--turns", type=int, default=7)
+    parser.add_argument("--turns", type=int, default=41)
     parser.add_argument("--cluster", type=int, nargs=2, metavar=("NODES", "RANKS_PER_NODE"))
     parser.add_argument("--rate-mbit", type=float, default=1000)
     options = parser.parse_args()

@@ -5,6 +5,7 @@
 //
 // A candidate is one of a2ascope's algorithms, called directly, or:
 //   default    the MPI library, around whatever is preloaded
+//   again      the same, to show the noise
 //   forced:N   Open MPI's algorithm N, if coll_tuned_use_dynamic_rules is on
 //   run        what an application gets, which is a2ascope's under `a2ascope run --algorithm`
 //   allreduce  the library's MPI_Allreduce of one number, as a yardstick
@@ -15,6 +16,7 @@
 #include <algorithm>
 #include <cstdio>
 #include <functional>
+#include <numeric>
 #include <random>
 #include <sstream>
 #include <string>
@@ -121,7 +123,7 @@ Candidate candidate_named(const std::string& name, exchange::Server& server) {
             work.call(library_alltoall, library_alltoallv, comm);
         };
     }
-    if (name == "default")
+    if (name == "default" || name == "again")
         return [](Workload& work, MPI_Comm comm) { work.call(library_alltoall, library_alltoallv, comm); };
     if (name == "run") return [](Workload& work, MPI_Comm comm) { work.call(MPI_Alltoall, MPI_Alltoallv, comm); };
     if (name == "allreduce") {
@@ -150,7 +152,13 @@ double seconds_per_call(const Candidate& candidate, Workload& work, int calls) {
     return seconds;
 }
 
-/// The median turn of each candidate, in microseconds.
+double median_of(std::vector<double> values) {
+    std::ranges::sort(values);
+    return values[values.size() / 2];
+}
+
+/// In microseconds: the first candidate's median turn, and for each other that times its median ratio to the first
+/// within a turn. The machine's speed drifts by more than the differences that matter.
 std::vector<double> compare(const std::vector<Candidate>& candidates, Workload& work, double turn_seconds, int turns) {
     std::vector<int> calls;
     for (const Candidate& candidate : candidates) {
@@ -161,15 +169,18 @@ std::vector<double> compare(const std::vector<Candidate>& candidates, Workload& 
         calls.push_back(count);
     }
     std::vector<std::vector<double>> times(candidates.size());
+    std::vector<std::size_t> order(candidates.size());
+    std::iota(order.begin(), order.end(), std::size_t{0});
     for (int turn = 0; turn < turns; ++turn) {
-        for (std::size_t index = 0; index < candidates.size(); ++index) {
+        std::ranges::shuffle(order, std::mt19937(static_cast<unsigned>(turn)));  // What ran before has an effect.
+        for (const std::size_t index : order) {
             times[index].push_back(seconds_per_call(candidates[index], work, calls[index]));
         }
     }
     std::vector<double> medians;
-    for (std::vector<double>& own : times) {
-        std::sort(own.begin(), own.end());
-        medians.push_back(own[own.size() / 2] * 1e6);
+    for (std::vector<double> ratios : times) {
+        std::ranges::transform(ratios, times.front(), ratios.begin(), std::divides{});
+        medians.push_back(median_of(times.front()) * median_of(ratios) * 1e6);
     }
     return medians;
 }

@@ -8,6 +8,7 @@
 #include <tuple>
 
 #include "analysis/selection.hpp"
+#include "measure/core_use.hpp"
 #include "measure/statistics.hpp"
 #include "measure/together.hpp"
 
@@ -34,6 +35,7 @@ std::uint64_t nanoseconds_since(Clock::time_point start) {
 struct CallTime {
     std::uint64_t slowest_ns;
     std::uint64_t own_ns;
+    std::uint64_t core_delay_ns;
 };
 
 /// Makes batches of calls, after each of which all ranks know the same about time and signals.
@@ -46,24 +48,29 @@ public:
         world_.barrier();
         candidate.line_up();
         world_.set_recording(is_recorded);
+        const CoreUse use_before = core_use();
         const Clock::time_point start = Clock::now();
         for (std::uint64_t call = 0; call < calls; ++call) candidate.run();
-        const std::uint64_t time_ns = (nanoseconds_since(start) + calls / 2) / calls;
+        const std::uint64_t batch_ns = nanoseconds_since(start);
+        const std::uint64_t delay_ns = delay_by_others_ns(use_before, core_use(), batch_ns, calls) / calls;
+        const std::uint64_t time_ns = (batch_ns + calls / 2) / calls;
         world_.set_recording(false);
 
         // This also keeps quick ranks from checking their data while slow ones still need the memory bus.
-        std::array values{time_ns, nanoseconds_since(started_), static_cast<std::uint64_t>(caught_signal)};
+        std::array values{time_ns, nanoseconds_since(started_), static_cast<std::uint64_t>(caught_signal), delay_ns};
         world_.maximise(values);
         elapsed_ = std::chrono::nanoseconds(values[1]);
         signal_ = static_cast<int>(values[2]);
         if (options_.checks_results) together(world_, [&] { candidate.check(); });
-        return {values[0], time_ns};
+        return {values[0], time_ns, values[3]};
     }
 
     double share_of_budget() const { return options_.budget ? elapsed_ / *options_.budget : 0; }
     int signal() const { return signal_; }
 
 private:
+    CoreUse core_use() const { return options_.keeps_own_times ? CoreUse::now() : CoreUse{}; }
+
     World& world_;
     const EngineOptions& options_;
     Clock::time_point started_ = Clock::now();
@@ -111,7 +118,8 @@ Measurements measure(World& world, std::span<const Trial> trials, const EngineOp
     Stopwatch stopwatch(world, options);
     Measurements measurements{.times_ns = std::vector<std::vector<std::uint64_t>>(trials.size()),
                               .batch_calls = warm_up(stopwatch, trials, options)};
-    if (options.keeps_own_times) measurements.own_times_ns.resize(trials.size());
+    measurements.own_times_ns.resize(trials.size());
+    measurements.core_delays_ns.resize(trials.size());
 
     std::priority_queue<Turn, std::vector<Turn>, std::greater<>> turns;
     std::uint64_t all_calls = 0;
@@ -132,7 +140,10 @@ Measurements measure(World& world, std::span<const Trial> trials, const EngineOp
         const CallTime time = stopwatch.time_batch(*trial.candidate, measurements.batch_calls[turn.trial], true);
         std::vector<std::uint64_t>& times_ns = measurements.times_ns[turn.trial];
         if (world.rank() == 0 || options.precision) times_ns.push_back(time.slowest_ns);
-        if (options.keeps_own_times) measurements.own_times_ns[turn.trial].push_back(time.own_ns);
+        if (options.keeps_own_times) {
+            measurements.own_times_ns[turn.trial].push_back(time.own_ns);
+            measurements.core_delays_ns[turn.trial].push_back(time.core_delay_ns);
+        }
 
         const std::uint64_t calls_done = turn.calls_done + 1;
         if (is_precise(times_ns, options.precision)) {

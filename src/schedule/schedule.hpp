@@ -35,10 +35,6 @@ struct ScheduleStep {
     constexpr std::uint32_t distance() const { return digit * weight; }
 };
 
-namespace exchange {
-using Step = ScheduleStep;  // The executor knows no other kind.
-}
-
 /// Which blocks go where in which step of a message-passing all-to-all. It is arithmetic alone: making one allocates
 /// nothing, and reading it costs in proportion to what the rank moves.
 ///

@@ -39,6 +39,8 @@ struct ProbeSet {
 struct Reading {
     std::vector<std::uint64_t> times_ns = {};                    ///< The slowest rank's.
     std::vector<std::vector<std::uint64_t>> flow_times_ns = {};  ///< By flow, if asked for.
+    /// With those, how much of each time may have gone in waiting for a core.
+    std::vector<std::uint64_t> core_delays_ns = {};
     std::uint64_t batch_calls = 1;
 };
 

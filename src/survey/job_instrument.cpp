@@ -127,6 +127,7 @@ std::vector<Reading> JobInstrument::measure(const ProbeSet& set) {
         reading.batch_calls = measurements.batch_calls[index];
         std::ranges::transform(measurements.times_ns[index], std::back_inserter(reading.times_ns), one_way);
         if (!set.times_each_flow) continue;
+        std::ranges::transform(measurements.core_delays_ns[index], std::back_inserter(reading.core_delays_ns), one_way);
         for (const Flow flow : set.pairings[probe.pairing]) {
             auto& times_ns = reading.flow_times_ns.emplace_back(reading.times_ns.size());
             for (std::uint64_t& time_ns : times_ns) time_ns = one_way(senders[flow.from].number());

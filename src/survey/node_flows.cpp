@@ -17,6 +17,13 @@ constexpr std::uint64_t least_samples_for_verdict = 3;
 constexpr std::uint64_t least_samples_amid_noise = 10;  // If a control was ever as slow as the suspect.
 constexpr std::uint64_t most_samples_for_verdict = 40;
 
+bool is_proven_slow(const std::vector<std::uint64_t>& times_ns, double limit_ns, bool stands_out) {
+    const auto slow_samples = static_cast<std::uint64_t>(std::ranges::count_if(
+        times_ns, [&](std::uint64_t time_ns) { return static_cast<double>(time_ns) > limit_ns; }));
+    return slow_samples >= (stands_out ? least_samples_for_verdict : least_samples_amid_noise) &&
+           4 * slow_samples >= 3 * times_ns.size();
+}
+
 }  // namespace
 
 std::vector<Reading> time_pairings(const TimeSlot& slot, const HostMap& hosts, const std::vector<Pairing>& pairings,
@@ -59,7 +66,7 @@ std::uint64_t affordable_bytes(const TimeSlot& slot, const HostMap& hosts, const
 std::vector<Retest> retest(const TimeSlot& slot, const HostMap& hosts, const std::vector<Pairing>& suspects,
                            const std::vector<Pairing>& controls, Probe probe, double factor) {
     std::vector<Retest> verdicts(suspects.size());
-    std::vector<std::uint64_t> samples(suspects.size());
+    std::vector<std::vector<std::uint64_t>> net_times_ns(suspects.size());  // Less any wait for a core.
     std::vector<std::vector<std::uint64_t>> control_times_ns(controls.size());
     std::vector<std::size_t> open(suspects.size());
     std::iota(open.begin(), open.end(), std::size_t{0});
@@ -80,13 +87,15 @@ std::vector<Retest> retest(const TimeSlot& slot, const HostMap& hosts, const std
         }
         for (std::size_t place = 0; place < open.size(); ++place) {
             Retest& verdict = verdicts[open[place]];
-            for (const std::uint64_t time_ns : readings[controls.size() + place].times_ns) {
+            std::vector<std::uint64_t>& net_ns = net_times_ns[open[place]];
+            const Reading& reading = readings[controls.size() + place];
+            for (std::size_t sample = 0; sample < reading.times_ns.size(); ++sample) {
+                const std::uint64_t time_ns = reading.times_ns[sample];
                 verdict.best_ns = std::min(verdict.best_ns, time_ns);
-                const bool stands_out = verdict.best_ns > worst_control_ns;
-                if (++samples[open[place]] >= (stands_out ? least_samples_for_verdict : least_samples_amid_noise)) {
-                    verdict.kind = Retest::Kind::slow;
-                }
+                net_ns.push_back(time_ns - std::min(time_ns, reading.core_delays_ns[sample]));
             }
+            const bool is_slow = is_proven_slow(net_ns, limit_ns, verdict.best_ns > worst_control_ns);
+            verdict.kind = is_slow ? Retest::Kind::slow : Retest::Kind::unproven;
             // A control's first few samples may all have been disturbed, so they clear nobody.
             const bool can_clear = done > 0 || slot.left_ns() <= 0;
             if (can_clear && static_cast<double>(verdict.best_ns) <= limit_ns) verdict.kind = Retest::Kind::cleared;

@@ -27,13 +27,14 @@ std::uint64_t affordable_bytes(const TimeSlot& slot, const HostMap& hosts, const
                                double pass_ns);
 
 struct Retest {
-    enum class Kind : std::uint8_t { untested, cleared, slow };
-    Kind kind = Kind::untested;
+    enum class Kind : std::uint8_t { unproven, cleared, slow };
+    Kind kind = Kind::unproven;
     std::uint64_t best_ns = UINT64_MAX;
 };
 
 /// Times the suspects again, in turn with the controls. Disturbance only adds time, so a suspect is slow only if its
-/// best time stays above `factor` times the median of every control. The likeliest go first, in case time runs out.
+/// best time stays above `factor` times the median of every control, and most of its times do so even less the time
+/// that its ranks waited for a core. The likeliest go first, in case time runs out.
 std::vector<Retest> retest(const TimeSlot& slot, const HostMap& hosts, const std::vector<Pairing>& suspects,
                            const std::vector<Pairing>& controls, Probe probe, double factor);
 

@@ -59,10 +59,10 @@ public:
         if (!layer_.is_latency()) health_.typical = typical_;
         find_slow_nodes(slot.part(0.6));
         find_slow_links(slot);
-        if (untested_ == 0) return;
+        if (unproven_ == 0) return;
         survey_.notes.push_back(
-            fmt::format("The {} of {} was poor while other pairs were sending, and was not tested alone.", measure(),
-                        format_count(untested_, "link")));
+            fmt::format("The {} of {} looked poor, but time or idle cores were too short to make sure.", measure(),
+                        format_count(unproven_, "link")));
     }
 
 private:
@@ -86,12 +86,12 @@ private:
         std::vector<Pairing> suspects;
         for (std::size_t index = 0; index < std::min(flows.size(), most_retested_links); ++index)
             suspects.push_back({flows[index]});
-        untested_ += flows.size() - suspects.size();
+        unproven_ += flows.size() - suspects.size();
         const auto verdicts = retest(slot, hosts_, suspects, {{typical_}}, layer_.probe, layer_.slow_factor);
         std::set<Flow> slow;
         for (std::size_t index = 0; index < verdicts.size(); ++index) {
             layer_.improve(flows[index], verdicts[index].best_ns);
-            if (verdicts[index].kind == Retest::Kind::untested) ++untested_;
+            if (verdicts[index].kind == Retest::Kind::unproven) ++unproven_;
             if (verdicts[index].kind == Retest::Kind::slow && looks_slow(flows[index])) slow.insert(flows[index]);
         }
         return slow;
@@ -167,7 +167,7 @@ private:
     Survey& survey_;
     std::uint32_t count_;
     Flow typical_;
-    std::uint64_t untested_ = 0;
+    std::uint64_t unproven_ = 0;
 };
 
 /// Further digits are noise, and would double the size of a large page.

@@ -116,8 +116,9 @@ void find_shared_link(const TimeSlot& slot, const HostMap& hosts, std::vector<Ti
     if (const auto slow = std::ranges::find(verdicts, Retest::Kind::slow, &Retest::kind); slow != verdicts.end()) {
         const TimedPairing& worst = pairings[static_cast<std::size_t>(slow - verdicts.begin())];
         survey.findings.push_back(shared_link_finding(worst, quiet.median_ns(), probe.bytes, survey));
-    } else if (std::ranges::count(verdicts, Retest::Kind::untested, &Retest::kind) > 0) {
-        survey.notes.emplace_back("Some pairings looked as if they shared a link, but there was no time to make sure.");
+    } else if (std::ranges::count(verdicts, Retest::Kind::unproven, &Retest::kind) > 0) {
+        survey.notes.emplace_back(
+            "Some pairings looked as if they shared a link, but time or idle cores were too short to make sure.");
     } else {
         survey.notes.emplace_back("No pairing showed a shared link.");
     }

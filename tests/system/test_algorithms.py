@@ -107,6 +107,11 @@ def test_auto_spares_a_short_lived_communicator(any_mpi):
     assert hard_cases(any_mpi, 2, "auto", "short-lived", "pending") == [1, 0]
 
 
+def test_auto_leaves_large_calls_to_the_library_and_serves_those_between(mpi):
+    for ranks in (2, 3):
+        assert hard_cases(mpi, ranks, "auto", "run-ahead") == [10 * (3 + 1)]
+
+
 def test_one_rank_may_call_from_an_error_handler(openmpi):
     job = run_quietly(openmpi, 2, serving("shared", [openmpi.build("algorithms_in_handler.c")]))
     assert job.sorted_lines == ["0 10", "1 11"]

@@ -1,42 +1,15 @@
 #include "mpi/common/node_memory.hpp"
 
-#include <fcntl.h>
 #include <sys/file.h>
 #include <sys/mman.h>
-#include <sys/resource.h>
-#include <unistd.h>
 
-#include <filesystem>
-#include <string>
 #include <unordered_map>
 
-#include "capture/clock.hpp"
 #include "capture/host.hpp"
-#include "model/hash.hpp"
 #include "model/profile.hpp"
+#include "mpi/common/memory_file.hpp"
 
 namespace a2ascope {
-namespace {
-
-int create_memory(const std::string& name, std::size_t bytes) {
-    rlimit limit{};
-    ::getrlimit(RLIMIT_FSIZE, &limit);
-    if (bytes > limit.rlim_cur) return -1;  // Growing past it would raise a signal.
-    const int descriptor = ::memfd_create(name.c_str(), MFD_CLOEXEC);
-    if (descriptor < 0 || ::ftruncate(descriptor, static_cast<off_t>(bytes)) == 0) return descriptor;
-    ::close(descriptor);
-    return -1;
-}
-
-/// `owner` has a process id and a descriptor. In another namespace they mean something else, which the name shows.
-int open_memory(const std::string& name, std::uint64_t owner) {
-    const std::string link = "/proc/" + std::to_string(owner >> 32) + "/fd/" + std::to_string(owner & UINT32_MAX);
-    std::error_code ignored;
-    if (!std::filesystem::read_symlink(link, ignored).string().starts_with("/memfd:" + name)) return -1;
-    return ::open(link.c_str(), O_RDWR | O_CLOEXEC);
-}
-
-}  // namespace
 
 NodeMemory::NodeMemory(const Team& team, const std::function<std::size_t(std::uint32_t)>& bytes_for)
     : node_of_(team.size()), slot_of_(team.size(), no_id) {
@@ -48,12 +21,12 @@ NodeMemory::NodeMemory(const Team& team, const std::function<std::size_t(std::ui
     }
     const Rank owner = node_of_[team.rank()];
     const std::size_t bytes = bytes_for(slot_count_);
-    const std::string name = "a2ascope." + std::to_string(mix_well(team.broadcast(read_anchor().wall_ns), owner));
 
-    if (team.rank() == owner) descriptor_ = create_memory(name, bytes);
-    const auto process = static_cast<std::uint64_t>(::getpid());
-    const std::uint64_t source = team.gather_to_all(process << 32 | static_cast<std::uint32_t>(descriptor_))[owner];
-    if (team.rank() != owner) descriptor_ = open_memory(name, source);
+    std::optional<File> file = team.rank() == owner ? make_memory_file(bytes) : std::nullopt;
+    MemoryTicket ticket = file ? MemoryTicket::for_file(*file) : MemoryTicket{};
+    ticket = {team.gather_to_all(ticket.place)[owner], team.gather_to_all(ticket.identity)[owner]};
+    if (team.rank() != owner) file = open_memory_file(ticket);
+    if (file) descriptor_ = ::fcntl(file->descriptor(), F_DUPFD_CLOEXEC, 0);  // Its lock says that this process lives.
     ::flock(descriptor_, LOCK_SH);
     void* mapped = ::mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor_, 0);
 

@@ -10,9 +10,8 @@
 
 namespace a2ascope {
 
-/// Memory that a node's ranks share: all zeros at first, and taking room only where it is touched. It has no name, so
-/// nothing stays behind however the job ends. A rank that cannot reach it, as from another container, counts as a node
-/// of its own. It lasts as long as the process.
+/// Memory that a node's ranks share: all zeros at first, and taking room only where it is touched. A rank that cannot
+/// reach it, as from another container, counts as a node of its own. It lasts as long as the process.
 class NodeMemory {
 public:
     /// Collective. `bytes_for` gives the size for so many ranks.

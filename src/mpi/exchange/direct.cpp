@@ -24,12 +24,12 @@ void run_rounds(const Schedule& schedule, const Call& call, Peers& peers, Send&&
     };
     attempt([&] { call.copy_own_block(); });
     for (std::uint32_t round = 0; round < schedule.rounds(); ++round) {
-        schedule.for_each_step(round, [&](Step step) {
+        schedule.for_each_step(round, [&](ScheduleStep step) {
             const std::uint32_t from = schedule.receive_peer(step, peers.rank());
             if (!is_message(received, from)) return;
             peers.receive(from, Cargo::plain, received.address(from), received.count(from), received.type());
         });
-        schedule.for_each_step(round, [&](Step step) {
+        schedule.for_each_step(round, [&](ScheduleStep step) {
             const std::uint32_t to = schedule.send_peer(step, peers.rank());
             if (is_message(call.sent(), to)) send(to);
         });

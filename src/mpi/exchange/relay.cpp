@@ -19,7 +19,7 @@ Relay::Relay(Peers& peers, Algorithm algorithm)
       block_bytes_(16),
       first_memory_(memory_bytes(block_bytes_)) {}
 
-std::uint64_t Relay::message_bytes(Step step, std::uint32_t block_bytes) const {
+std::uint64_t Relay::message_bytes(ScheduleStep step, std::uint32_t block_bytes) const {
     return sizeof(Header) + schedule_.blocks(step) * (sizeof(std::uint32_t) + block_bytes);
 }
 
@@ -42,7 +42,7 @@ bool Relay::grow(std::uint32_t block_bytes, std::uint32_t /*total_bytes*/) {
     return true;
 }
 
-char* Relay::write_blocks(Step step, const Call& call, char* to) const {
+char* Relay::write_blocks(ScheduleStep step, const Call& call, char* to) const {
     const bool has_sizes = call.is_uneven() && schedule_.sends_sizes(step);
     char* sizes = to;
     if (has_sizes) to += schedule_.blocks(step) * sizeof(std::uint32_t);
@@ -60,7 +60,7 @@ char* Relay::write_blocks(Step step, const Call& call, char* to) const {
     return to;
 }
 
-void Relay::find_blocks(Step step, const Call& call, const char* from) {
+void Relay::find_blocks(ScheduleStep step, const Call& call, const char* from) {
     const bool has_sizes = call.is_uneven() && schedule_.sends_sizes(step);
     const char* sizes = from;
     if (has_sizes) from += schedule_.blocks(step) * sizeof(std::uint32_t);
@@ -86,13 +86,13 @@ Vote Relay::attempt(const Call& call, Limits limits) {
     std::uint64_t weight = 1;
     for (std::uint32_t round = 0; round < schedule_.rounds(); ++round, weight *= radix) {
         char* next = incoming;
-        schedule_.for_each_step(round, [&](Step step) {
+        schedule_.for_each_step(round, [&](ScheduleStep step) {
             const std::uint64_t bytes = message_bytes(step, block_bytes_);
             peers_.receive(schedule_.receive_peer(step, rank), Cargo::voted, next, static_cast<MPI_Count>(bytes));
             next += bytes;
         });
         next = outgoing;
-        schedule_.for_each_step(round, [&](Step step) {
+        schedule_.for_each_step(round, [&](ScheduleStep step) {
             char* const message = next;
             std::memcpy(message, &known, sizeof known);
             next += sizeof known;
@@ -103,7 +103,7 @@ Vote Relay::attempt(const Call& call, Limits limits) {
 
         const std::uint64_t digit_of_size = peers_.size() / weight % radix;
         if (digit_of_size != 0) known.remainder_balance = known.vote.balance;
-        schedule_.for_each_step(round, [&](Step step) {
+        schedule_.for_each_step(round, [&](ScheduleStep step) {
             Header header{};
             std::memcpy(&header, incoming, sizeof header);
             known.vote.add(header.vote);

@@ -31,10 +31,10 @@ private:
         std::uint32_t bytes;
     };
 
-    std::uint64_t message_bytes(Step step, std::uint32_t block_bytes) const;
+    std::uint64_t message_bytes(ScheduleStep step, std::uint32_t block_bytes) const;
     std::uint64_t memory_bytes(std::uint32_t block_bytes) const;
-    char* write_blocks(Step step, const Call& call, char* to) const;
-    void find_blocks(Step step, const Call& call, const char* from);
+    char* write_blocks(ScheduleStep step, const Call& call, char* to) const;
+    void find_blocks(ScheduleStep step, const Call& call, const char* from);
 
     Peers& peers_;
     Schedule schedule_;

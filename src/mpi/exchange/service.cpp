@@ -75,6 +75,8 @@ ServedBy Service::find_size_and_serve(Habit& habit, const Call& call) {
     const bool asks_cheaply = peers_.node_count() == 1 && habit.bands[0].choice == Algorithm{Family::shared};
     const Band& guess = habit.bands[!habit.bands[habit.latest].choice && asks_cheaply ? 0 : habit.latest];
     if (guess.choice && votes(*guess.choice)) {
+        if (call.vote().block_bytes > guess.last_bytes && declines_at_once(habit, guess, call))
+            return ServedBy::library;
         const Result result = run(*guess.choice, call, guess.last_bytes);
         habit.latest = habit.band_of(result.block_bytes);
         if (result.served) return served_by(*guess.choice);
@@ -83,6 +85,16 @@ ServedBy Service::find_size_and_serve(Habit& habit, const Call& call) {
         habit.latest = habit.band_of(peers_.largest(call.vote().block_bytes));
     }
     return serve_band(habit.bands[habit.latest], call);
+}
+
+/// A rank with a block in the library's last band need not hear from the others, which cannot have a later one.
+[[gnu::noinline]] bool Service::declines_at_once(Habit& habit, const Band& guess, const Call& call) {
+    const std::size_t band = habit.band_of(call.vote().block_bytes);
+    if (band + 1 < habit.bands.size() || habit.bands[band].choice) return false;
+    if (peers_.node_count() > 1 || guess.choice != Algorithm{Family::shared}) return false;
+    shared_->decline(call);
+    habit.latest = band;
+    return true;
 }
 
 [[gnu::noinline, gnu::flatten]] ServedBy Service::serve_band(const Band& band, const Call& call) {

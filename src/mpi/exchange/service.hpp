@@ -39,6 +39,7 @@ private:
 
     ServedBy choose_and_serve(const Call& call);
     ServedBy find_size_and_serve(Habit& habit, const Call& call);
+    bool declines_at_once(Habit& habit, const Band& guess, const Call& call);
     ServedBy serve_band(const Band& band, const Call& call);
     /// A voting algorithm declines a call that has a block above `most_bytes`.
     Result run(const Algorithm& algorithm, const Call& call, std::uint64_t most_bytes);

@@ -76,7 +76,7 @@ bool Shared::grow(std::uint32_t block_bytes, std::uint32_t total_bytes) {
     const Limits limits{wanted, static_cast<std::uint32_t>(total)};
     Layout layout = lay_out(limits);
     auto memory =
-        NodeMemory::make(peers_, layout.bytes, local_index_, static_cast<std::uint32_t>(routes_.locals().size()));
+        BoxMemory::make(peers_, layout.bytes, local_index_, static_cast<std::uint32_t>(routes_.locals().size()));
     if (memory == nullptr) {
         refused_bytes_ = wanted;
         return false;
@@ -106,6 +106,19 @@ std::span<const char> Shared::block(const Box& box, std::uint32_t origin, std::u
     return {box.blocks(peers_.size() - 1) + begin, box.offsets()[index] - begin};
 }
 
+void Shared::begin_attempt() {
+    if (is_behind_) [[unlikely]]
+        catch_up();
+    ++attempts_;
+    turn_ = turn_ + 1 == outboxes_ ? 0 : turn_ + 1;
+}
+
+void Shared::catch_up() {
+    for (std::size_t local = 0; local < routes_.locals().size(); ++local)
+        peers_.channel().wait_until([&] { return outbox(local).is_of(attempts_); });
+    is_behind_ = false;
+}
+
 void Shared::post(const Call& call, const Vote& vote, bool with_blocks) {
     Box& box = outbox(local_index_);
     const std::uint32_t others = peers_.size() - 1;
@@ -130,7 +143,7 @@ void Shared::post(const Call& call, const Vote& vote, bool with_blocks) {
 
 void Shared::await(const Box& box, std::uint64_t likely_bytes, Vote& vote) const {
     // A few lines can travel together with the first. Asking for many would take them from their writer.
-    const std::uint64_t asked_bytes = likely_bytes <= std::uint64_t{5} * line_bytes ? likely_bytes : 0;
+    const std::uint64_t asked_bytes = likely_bytes <= std::uint64_t{9} * line_bytes ? likely_bytes : 0;
     peers_.channel().wait_until([&] {
         for (std::uint64_t line = line_bytes; line < asked_bytes; line += line_bytes) {
             __builtin_prefetch(reinterpret_cast<const char*>(&box) + line);
@@ -200,8 +213,7 @@ void Shared::deliver(const Call& call) const {
 }
 
 Vote Shared::attempt(const Call& call, Limits limits) {
-    ++attempts_;
-    turn_ = turn_ + 1 == outboxes_ ? 0 : turn_ + 1;
+    begin_attempt();
     Vote vote = call.vote();
     post(call, vote, vote.fits(limits));
     if (vote.fits(limits)) call.copy_own_block();  // Meanwhile. The library would write the same.
@@ -218,6 +230,12 @@ Vote Shared::attempt(const Call& call, Limits limits) {
     }
     if (vote.passes(limits)) deliver(call);
     return vote;
+}
+
+void Shared::decline(const Call& call) {
+    begin_attempt();
+    post(call, call.vote(), false);
+    is_behind_ = true;
 }
 
 }  // namespace a2ascope::exchange

@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "exchange/routes.hpp"
+#include "mpi/exchange/box_memory.hpp"
 #include "mpi/exchange/call.hpp"
-#include "mpi/exchange/node_memory.hpp"
 
 namespace a2ascope::exchange {
 
@@ -25,6 +25,9 @@ public:
     Limits limits() const { return limits_; }
     /// Collective. Returns the votes of all ranks, and has delivered the blocks if they pass `limits`.
     Vote attempt(const Call& call, Limits limits);
+    /// In place of `attempt` within one node, on a rank whose own vote is sure to send the call elsewhere. It does not
+    /// wait for the others, which in a run of large calls would keep one from overlapping the next.
+    [[gnu::noinline]] void decline(const Call& call);
     /// Collective. Returns whether there now is room for such a call.
     [[gnu::noinline]] bool grow(std::uint32_t block_bytes, std::uint32_t total_bytes);
 
@@ -50,6 +53,8 @@ private:
     Box& outbox(std::size_t local) const;
     char* outbox_memory(std::size_t local, std::size_t turn) const;
     std::span<const char> block(const Box& box, std::uint32_t origin, std::uint32_t destination) const;
+    void begin_attempt();
+    [[gnu::noinline]] void catch_up();
     void post(const Call& call, const Vote& vote, bool with_blocks);
     /// Waits among crowded ranks. While all that are missing run on other cores, giving this one away would only wake
     /// ranks that wait too.
@@ -66,9 +71,10 @@ private:
     Limits limits_{0, 0};
     std::uint32_t refused_bytes_ = Vote::huge;
     Layout layout_;
-    std::unique_ptr<NodeMemory> memory_;
+    std::unique_ptr<BoxMemory> memory_;
     std::uint64_t attempts_ = 0;
-    std::size_t turn_ = 0;  ///< Which of its outboxes each rank uses now.
+    std::size_t turn_ = 0;    ///< Which of its outboxes each rank uses now.
+    bool is_behind_ = false;  ///< This rank has not seen the outboxes of the latest attempt.
 };
 
 }  // namespace a2ascope::exchange

@@ -167,6 +167,30 @@ static void short_lived(void) {
     MPI_Comm_free(&comm);
 }
 
+/// Some calls have a large block from rank 0 to rank 1 and nothing else, so those two can run ahead of the others.
+static void run_ahead(void) {
+    enum { large = 1 << 16 };
+    static int out[large];
+    static int in[large];
+    const int offsets[max_ranks] = {0};
+    int send_counts[max_ranks] = {0};
+    int receive_counts[max_ranks] = {0};
+    send_counts[1] = world_rank == 0 ? large : 0;
+    receive_counts[0] = world_rank == 1 ? large : 0;
+    int* const buffer = malloc(sizeof(int) * (size_t)world_size * large);
+    for (int round = 0; round < 10; ++round) {
+        if (world_rank == round % world_size) usleep(2000);
+        out[large - 1] = round + 1;
+        for (int call = 0; call < 3; ++call)
+            MPI_Alltoallv(out, send_counts, offsets, MPI_INT, in, receive_counts, offsets, MPI_INT, MPI_COMM_WORLD);
+        require(in[large - 1] == (world_rank == 1 ? round + 1 : 0), "the large block");
+        exchange_on(MPI_COMM_WORLD, round + 1);
+        in_place(MPI_COMM_WORLD, buffer, large, round);
+        in_place(MPI_COMM_WORLD, buffer, 2, round);
+    }
+    free(buffer);
+}
+
 static void print_class(const char* mistake, int error) {
     MPI_Error_class(error, &error);
     printf("%s on rank %d: %d\n", mistake, world_rank, error);
@@ -207,10 +231,10 @@ static void wait_for_the_end(void) {
 
 int main(int argc, char** argv) {
     static const Scenario scenarios[] = {
-        {"pending", pending},   {"threads", threads},      {"intercommunicator", intercommunicator},
-        {"device", device},     {"no-memory", no_memory},  {"no-files", no_files},
-        {"many", many},         {"greedy", greedy},        {"short-lived", short_lived},
-        {"mistakes", mistakes}, {"wait", wait_for_the_end}};
+        {"pending", pending},   {"threads", threads},       {"intercommunicator", intercommunicator},
+        {"device", device},     {"no-memory", no_memory},   {"no-files", no_files},
+        {"many", many},         {"greedy", greedy},         {"short-lived", short_lived},
+        {"mistakes", mistakes}, {"wait", wait_for_the_end}, {"run-ahead", run_ahead}};
     start_mpi(MPI_THREAD_MULTIPLE);
     for (int word = 1; word < argc; ++word) {
         const long before = witnessed().all_to_alls;

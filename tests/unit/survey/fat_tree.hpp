@@ -20,6 +20,7 @@ struct FatTree final : Instrument {
     double uplink_bytes_per_ns = 1e9;
     std::map<Flow, double> slowdowns;  ///< Between nodes.
     std::map<Flow, double> delays_ns;
+    std::map<std::uint32_t, double> core_delays_ns;  ///< Of nodes whose ranks share their cores with something else.
     std::mt19937 random{1};
     double now_ns = 0;
     double signal_at_ns = 1e18;
@@ -75,6 +76,7 @@ private:
             if (leaves_leaf(flow)) ++leaf_flows[leaf_of(flow.from)];
         }
         reading.flow_times_ns.resize(flows.size());
+        std::uint64_t& worst_core_delay_ns = reading.core_delays_ns.emplace_back();
         for (std::size_t index = 0; index < flows.size(); ++index) {
             const Flow ends{flows[index].from / ranks_per_node, flows[index].to / ranks_per_node};
             double rate = link_bytes_per_ns / node_flows[ends.from] / (slowdowns.contains(ends) ? slowdowns[ends] : 1);
@@ -82,8 +84,11 @@ private:
                 rate = std::min(rate, uplink_bytes_per_ns / leaf_flows[leaf_of(flows[index].from)]);
             const double start_ns =
                 latency_ns * (leaves_leaf(flows[index]) ? 1.8 : 1) + (delays_ns.contains(ends) ? delays_ns[ends] : 0);
-            slowest_ns =
-                std::max(slowest_ns, reading.flow_times_ns[index].emplace_back(disturbed(start_ns + bytes / rate)));
+            const auto core_delay_ns =
+                static_cast<std::uint64_t>(std::max(core_delays_ns[ends.from], core_delays_ns[ends.to]));
+            worst_core_delay_ns = std::max(worst_core_delay_ns, core_delay_ns);
+            reading.flow_times_ns[index].push_back(disturbed(start_ns + bytes / rate) + core_delay_ns);
+            slowest_ns = std::max(slowest_ns, reading.flow_times_ns[index].back());
         }
         reading.times_ns.push_back(slowest_ns);
         now_ns += static_cast<double>(slowest_ns) + 20'000;
