@@ -8,10 +8,10 @@ void write_node_traffic(JsonWriter& json, const NodeTraffic& traffic) {
     json.member("bytes", traffic.bytes);
     json.member("off_node_bytes", traffic.off_node_bytes);
     json.member("busiest_node_bytes", traffic.busiest_node_bytes);
-    json.key("nodes").objects(traffic.by_node, [&](const NodeBytes& node) {
-        json.member("on_node_bytes", node.on_node);
-        json.member("sent_off_node_bytes", node.sent_off_node);
-        json.member("received_off_node_bytes", node.received_off_node);
+    json.key("nodes").objects(traffic.by_node, [&](const HostTraffic& node) {
+        json.member("on_node_bytes", node.on_node_bytes);
+        json.member("sent_off_node_bytes", node.sent_off_node_bytes);
+        json.member("received_off_node_bytes", node.received_off_node_bytes);
     });
 }
 

@@ -16,10 +16,6 @@ constexpr std::size_t node_bar_columns = 10;
 /// A measured ratio within this factor of the predicted one is taken to follow it.
 constexpr double agreement_factor = 1.25;
 
-std::uint64_t link_bytes(const NodeBytes& node) {
-    return std::max(node.sent_off_node, node.received_off_node);
-}
-
 class BenchText {
 public:
     BenchText(const BenchResult& result, TextStyle style) : result_(result), totals_(totals_of(result)), page_(style) {
@@ -138,16 +134,16 @@ private:
         for (std::size_t node = 0; node < order.size(); ++node) order[node] = node;
         if (order.size() > listed_nodes) {
             std::ranges::stable_sort(order, std::greater<>(),
-                                     [&](std::size_t node) { return link_bytes(traffic.by_node[node]); });
+                                     [&](std::size_t node) { return traffic.by_node[node].link_bytes(); });
             order.resize(listed_nodes);
         }
         for (const std::size_t node : order) {
-            const NodeBytes& bytes = traffic.by_node[node];
+            const HostTraffic& bytes = traffic.by_node[node];
             const Host& host = result_.nodes.hosts[node];
-            rows.push_back(
-                {{std::exchange(name, ""), host.name, format_rank_list(host.ranks, 2), format_bytes(bytes.on_node),
-                  format_bytes(bytes.sent_off_node), format_bytes(bytes.received_off_node),
-                  page_.bar(ratio(link_bytes(bytes), full_bar_bytes), 0, node_bar_columns)}});
+            rows.push_back({{std::exchange(name, ""), host.name, format_rank_list(host.ranks, 2),
+                             format_bytes(bytes.on_node_bytes), format_bytes(bytes.sent_off_node_bytes),
+                             format_bytes(bytes.received_off_node_bytes),
+                             page_.bar(ratio(bytes.link_bytes(), full_bar_bytes), 0, node_bar_columns)}});
         }
     }
 
@@ -160,7 +156,7 @@ private:
         std::vector<TableRow> rows;
         std::uint64_t most = 0;
         if (result_.coverage) {
-            for (const NodeBytes& node : totals_.traffic.by_node) most = std::max(most, link_bytes(node));
+            for (const HostTraffic& node : totals_.traffic.by_node) most = std::max(most, node.link_bytes());
             add_node_rows(rows, "all", totals_.traffic, most);
         } else {
             for (const StepResult* step : listed_) most = std::max(most, step->traffic.busiest_node_bytes);

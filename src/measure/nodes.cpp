@@ -27,35 +27,35 @@ void NodeTraffic::add(const NodeTraffic& other, std::uint64_t times) {
     busiest_node_bytes += other.busiest_node_bytes * times;
     by_node.resize(other.by_node.size());
     for (std::size_t node = 0; node < by_node.size(); ++node) {
-        by_node[node].on_node += other.by_node[node].on_node * times;
-        by_node[node].sent_off_node += other.by_node[node].sent_off_node * times;
-        by_node[node].received_off_node += other.by_node[node].received_off_node * times;
+        by_node[node].on_node_bytes += other.by_node[node].on_node_bytes * times;
+        by_node[node].sent_off_node_bytes += other.by_node[node].sent_off_node_bytes * times;
+        by_node[node].received_off_node_bytes += other.by_node[node].received_off_node_bytes * times;
     }
 }
 
 NodeTraffic traffic_of(const Step& step, const HostMap& nodes) {
-    NodeTraffic traffic{.by_node = std::vector<NodeBytes>(nodes.hosts.size())};
+    NodeTraffic traffic{.by_node = std::vector<HostTraffic>(nodes.hosts.size())};
     for (const auto& exchange : step.exchanges) {
-        const auto node_of = [&](std::size_t position) -> NodeBytes& {
+        const auto node_of = [&](std::size_t position) -> HostTraffic& {
             return traffic.by_node[nodes.host_of_rank[exchange->ranks[position]]];
         };
         for (std::size_t sender = 0; sender < exchange->rows.size(); ++sender) {
-            NodeBytes& from = node_of(sender);
+            HostTraffic& from = node_of(sender);
             for_each_cell(exchange->rows[sender], [&](std::uint32_t receiver, std::uint64_t bytes) {
-                NodeBytes& to = node_of(receiver);
+                HostTraffic& to = node_of(receiver);
                 if (&from == &to) {
-                    from.on_node += bytes;
+                    from.on_node_bytes += bytes;
                 } else {
-                    from.sent_off_node += bytes;
-                    to.received_off_node += bytes;
+                    from.sent_off_node_bytes += bytes;
+                    to.received_off_node_bytes += bytes;
                 }
             });
         }
     }
-    for (const NodeBytes& node : traffic.by_node) {
-        traffic.bytes += node.on_node + node.sent_off_node;
-        traffic.off_node_bytes += node.sent_off_node;
-        traffic.busiest_node_bytes = std::max({traffic.busiest_node_bytes, node.sent_off_node, node.received_off_node});
+    for (const HostTraffic& node : traffic.by_node) {
+        traffic.bytes += node.on_node_bytes + node.sent_off_node_bytes;
+        traffic.off_node_bytes += node.sent_off_node_bytes;
+        traffic.busiest_node_bytes = std::max(traffic.busiest_node_bytes, node.link_bytes());
     }
     return traffic;
 }

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "analysis/hosts.hpp"
+#include "analysis/traffic.hpp"
 #include "measure/workload.hpp"
 
 namespace a2ascope {
@@ -12,19 +12,13 @@ namespace a2ascope {
 /// `count` equal groups of consecutive ranks, named "node 0" and so on. Throws `Error` if they cannot be equal.
 HostMap consecutive_nodes(std::uint32_t rank_count, std::uint64_t count);
 
-struct NodeBytes {
-    std::uint64_t on_node = 0;
-    std::uint64_t sent_off_node = 0;
-    std::uint64_t received_off_node = 0;
-};
-
 /// The bytes of some calls.
 struct NodeTraffic {
     std::uint64_t bytes = 0;
     std::uint64_t off_node_bytes = 0;
     /// Over the calls, the most that any node sends to or receives from the others in that call. Time follows this.
     std::uint64_t busiest_node_bytes = 0;
-    std::vector<NodeBytes> by_node;
+    std::vector<HostTraffic> by_node;
 
     void add(const NodeTraffic& other, std::uint64_t times);
 };

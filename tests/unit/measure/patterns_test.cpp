@@ -58,10 +58,10 @@ TEST(NamedPatterns, TheBusiestNodeOfUnbalancedHasTwiceTheBytesAtAnySize) {
         const NodeTraffic balanced = traffic_on("balanced", nodes);
         const std::uint64_t full_bytes = mebibyte * node_size * node_size;
         RC_ASSERT(unbalanced.busiest_node_bytes == full_bytes);
-        for (const NodeBytes& node : balanced.by_node) {
-            RC_ASSERT(node.on_node == 0U);
-            RC_ASSERT(node.sent_off_node == full_bytes / 2);
-            RC_ASSERT(node.received_off_node == full_bytes / 2);
+        for (const HostTraffic& node : balanced.by_node) {
+            RC_ASSERT(node.on_node_bytes == 0U);
+            RC_ASSERT(node.sent_off_node_bytes == full_bytes / 2);
+            RC_ASSERT(node.received_off_node_bytes == full_bytes / 2);
         }
         if (node_count % 4 == 0) RC_ASSERT(unbalanced.off_node_bytes == balanced.off_node_bytes);
     }));

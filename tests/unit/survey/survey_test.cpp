@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "measure/core_use.hpp"
 #include "survey/fat_tree.hpp"
 
 namespace a2ascope {
@@ -70,6 +71,22 @@ TEST(Survey, TellsSlowNodesSlowLinksAndSharedLinksApart) {
     EXPECT_THAT(findings_of(tree.survey()),
                 ElementsAre("slow-node bandwidth n77 > n77", "slow-link bandwidth n5 > n100",
                             "slow-link latency n9 > n40", testing::StartsWith("shared-link bandwidth")));
+}
+
+TEST(Survey, BlamesNoLinkForTimeSpentWaitingForACore) {
+    FatTree tree;
+    tree.core_delays_ns[2] = 3e6;
+    tree.delays_ns[{4, 6}] = tree.delays_ns[{6, 4}] = 20'000;
+    const Survey survey = tree.survey();
+    EXPECT_THAT(findings_of(survey), ElementsAre("slow-link latency n4 > n6"));
+    EXPECT_THAT(survey.notes, testing::Contains(HasSubstr("idle cores")));
+}
+
+TEST(CoreUse, OnlyTheWaitsThatCanHoldACallUpCount) {
+    constexpr std::uint64_t ms = 1'000'000;
+    EXPECT_EQ(delay_by_others_ns({}, {1 * ms, 0}, 7 * ms, 1), 0U);         // It slept.
+    EXPECT_EQ(delay_by_others_ns({}, {1 * ms, 2}, 7 * ms, 1), 6 * ms);     // Another program had two time slices.
+    EXPECT_EQ(delay_by_others_ns({}, {1 * ms, 600}, 7 * ms, 1), 40'000U);  // It polled every 10 us.
 }
 
 TEST(Survey, TakesRoundsInProportionToNodes) {
