@@ -31,7 +31,8 @@ public:
             if (table_) throw Error("--algorithm-table goes with --algorithm auto");
             return algorithm ? std::optional(exchange::Policy{*algorithm, {}}) : std::nullopt;
         }
-        const char* const variable = std::getenv(exchange::table_variable);
+        const char* variable = std::getenv(exchange::table_variable);
+        if (variable == nullptr) variable = std::getenv(exchange::forwarded_table_variable);
         const std::string path = table_.value_or(variable != nullptr ? variable : "");
         return exchange::Policy{*algorithm, path.empty() ? exchange::Table{} : exchange::read_table(path)};
     }

@@ -21,16 +21,15 @@ namespace {
 struct BenchArguments {
     BenchOptions options;
     AlgorithmOptions algorithm;
-    std::string mpi;
+    JobOptions job;
     bool json = false;
-    bool progress = false;
 };
 
 BenchResult bench_with_progress(World& world, const BenchArguments& arguments) {
     BenchOptions options = arguments.options;
     options.open_profile = [](const std::string& path) { return open_profile(path); };
     options.read_policy = [&] { return arguments.algorithm.policy(); };
-    ProgressLine progress("Measuring", arguments.progress || reaches_terminal(STDERR_FILENO));
+    ProgressLine progress("Measuring", arguments.job.shows_progress());
     options.engine.on_progress = [&](double share) { progress.show(share); };
     return run_bench(world, options);
 }
@@ -70,7 +69,7 @@ void add_pattern_options(CLI::App& command, BenchOptions& options) {
 
 void add_replay_options(CLI::App& command, BenchOptions& options) {
     CLI::Option* replay = command.add_option("--replay", options.replay_path, "Call a profile's patterns as it did");
-    replay->type_name("P")->group("Replay")->excludes("--pattern")->excludes("--bytes");
+    replay->type_name("PROFILE")->group("Replay")->excludes("--pattern")->excludes("--bytes");
     const std::vector<CLI::Option*> added{
         add_parsed_option(command, "--scale-calls", options.replay.call_factor, parse_factor,
                           "Multiply every weight, as in 0.1, 10% or 1/10")
@@ -91,7 +90,7 @@ void add_replay_options(CLI::App& command, BenchOptions& options) {
 void add_bench_command(CLI::App& app) {
     const auto arguments = std::make_shared<BenchArguments>();
     BenchOptions& options = arguments->options;
-    CLI::App& command = *app.add_subcommand("bench", "Time all-to-all patterns, once per rank under an MPI launcher");
+    CLI::App& command = add_job_command(app, "bench", "Time all-to-all patterns");
     add_pattern_options(command, options);
     add_replay_options(command, options);
     add_count_option(command, "--nodes", options.nodes, 1, max_ranks,
@@ -109,8 +108,7 @@ void add_bench_command(CLI::App& app) {
         ->type_name("S");
     arguments->algorithm.add_to(command);
     command.add_flag("--json", arguments->json, "Print JSON");
-    command.add_flag("--progress", arguments->progress, "Show progress even if rank 0 cannot see a terminal");
-    command.add_option("--mpi", arguments->mpi, "openmpi or mpich (default: the launcher's)")->type_name("NAME");
+    arguments->job.add_to(command);
     command.footer(
         "Examples:\n"
         "  mpirun -np 16 a2ascope bench --pattern unbalanced,balanced --nodes 4 --bytes 64K\n"
@@ -119,7 +117,7 @@ void add_bench_command(CLI::App& app) {
         if (arguments->options.patterns.empty() && !arguments->options.replay_path) {
             throw CLI::RequiredError("--pattern or --replay");
         }
-        run_as_rank(arguments->mpi, [&](World& world) { return bench(world, *arguments); });
+        run_as_rank(arguments->job.mpi, [&](World& world) { return bench(world, *arguments); });
     });
 }
 

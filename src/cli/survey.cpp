@@ -22,8 +22,7 @@ namespace {
 struct SurveyArguments {
     SurveyOptions options;
     std::vector<std::string> compared;
-    std::string mpi;
-    bool progress = false;
+    JobOptions job;
 };
 
 void print_survey_place(const std::string& folder) {
@@ -34,7 +33,7 @@ void print_survey_place(const std::string& folder) {
 
 SurveyOutcome survey_with_progress(World& world, const SurveyArguments& arguments) {
     SurveyOptions options = arguments.options;
-    ProgressLine progress("Surveying", arguments.progress || reaches_terminal(STDERR_FILENO));
+    ProgressLine progress("Surveying", arguments.job.shows_progress());
     options.on_progress = [&](double share) { progress.show(share); };
     return run_survey(world, options);
 }
@@ -55,19 +54,17 @@ int survey_machine(World& world, const SurveyArguments& arguments) {
 void add_survey_command(CLI::App& app) {
     const auto arguments = std::make_shared<SurveyArguments>();
     SurveyOptions& options = arguments->options;
-    CLI::App& command = *app.add_subcommand(
-        "survey", "Measure latency, bandwidth and variability, once per rank under an MPI launcher");
+    CLI::App& command = add_job_command(app, "survey", "Measure latency, bandwidth and variability");
     command.add_option("-o,--output", options.folder, "The folder for the page, JSON and CSV")
         ->type_name("DIR")
         ->required();
-    const std::vector<CLI::Option*> measuring{
+    std::vector<CLI::Option*> measuring{
         add_parsed_option(command, "--budget", options.budget, parse_duration,
                           "Take no more than S seconds (default: 60)")
             ->type_name("S"),
         command.add_option("--name", options.name, "What the page calls this survey (default: the folder's name)")
-            ->type_name("TEXT"),
-        command.add_flag("--progress", arguments->progress, "Show progress even if rank 0 cannot see a terminal"),
-        command.add_option("--mpi", arguments->mpi, "openmpi or mpich (default: the launcher's)")->type_name("NAME")};
+            ->type_name("TEXT")};
+    std::ranges::copy(arguments->job.add_to(command), std::back_inserter(measuring));
     CLI::Option* compare =
         command.add_option("--compare", arguments->compared, "Lay earlier surveys over each other; needs no launcher");
     for (CLI::Option* option : measuring) compare->type_name("DIR")->excludes(option);
@@ -77,7 +74,7 @@ void add_survey_command(CLI::App& app) {
         "  a2ascope survey --compare before after -o upgrade");
     command.callback([arguments] {
         if (arguments->compared.empty()) {
-            run_as_rank(arguments->mpi, [&](World& world) { return survey_machine(world, *arguments); });
+            run_as_rank(arguments->job.mpi, [&](World& world) { return survey_machine(world, *arguments); });
         } else if (is_first_rank()) {
             write_comparison(arguments->compared, arguments->options.folder);
         }

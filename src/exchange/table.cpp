@@ -5,6 +5,7 @@
 #include <charconv>
 #include <fstream>
 
+#include "model/ascii.hpp"
 #include "store/file.hpp"
 
 namespace a2ascope::exchange {
@@ -25,7 +26,7 @@ std::string plain_line(std::string_view line) {
         if (std::isspace(byte) != 0 || std::string_view(",;|\"").find(c) != std::string_view::npos) {
             c = ' ';
         } else {
-            c = byte < 128 && std::isprint(byte) != 0 ? static_cast<char>(std::tolower(byte)) : '?';
+            c = byte < 128 && std::isprint(byte) != 0 ? lower_case(c) : '?';
         }
     }
     return plain;

@@ -40,6 +40,8 @@ using Table = std::vector<TableLine>;
 inline constexpr std::size_t most_table_lines = 1000;
 /// Names the file when no option does.
 inline constexpr const char* table_variable = "A2ASCOPE_ALGORITHM_TABLE";
+/// Stands in for it on other nodes, since Open MPI's mpirun passes on only its own variables.
+inline constexpr const char* forwarded_table_variable = "OMPI_MCA_a2ascope_algorithm_table";
 
 /// Reads the format of docs/algorithms.md. Throws `Error`, with `label` and the line's number.
 Table parse_table(std::string_view text, std::string_view label);

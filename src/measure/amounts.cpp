@@ -3,13 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
 #include <charconv>
 #include <cmath>
 #include <map>
 #include <string>
 
 #include "analysis/text.hpp"
+#include "model/ascii.hpp"
 #include "model/error.hpp"
 
 namespace a2ascope {
@@ -22,9 +22,7 @@ double amount_of(std::string_view text, const UnitSizes& units) {
     const std::size_t start = std::min(text.find_first_not_of(' '), text.size());
     double number = NAN;
     const char* const end = text.data() + text.size();
-    std::string unit(std::from_chars(text.data() + start, end, number).ptr, end);
-    std::erase(unit, ' ');
-    std::ranges::transform(unit, unit.begin(), [](unsigned char c) { return std::tolower(c); });
+    const std::string unit = squeezed_lower_case({std::from_chars(text.data() + start, end, number).ptr, end});
     return unit.empty() ? number : units.contains(unit) ? number * units.at(unit) : NAN;
 }
 

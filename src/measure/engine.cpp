@@ -46,14 +46,13 @@ public:
     CallTime time_batch(Candidate& candidate, std::uint64_t calls, bool is_recorded) {
         candidate.prepare();
         world_.barrier();
+        const CoreUse use_before = core_use();
         candidate.line_up();
         world_.set_recording(is_recorded);
-        const CoreUse use_before = core_use();
         const Clock::time_point start = Clock::now();
         for (std::uint64_t call = 0; call < calls; ++call) candidate.run();
-        const std::uint64_t batch_ns = nanoseconds_since(start);
-        const std::uint64_t delay_ns = delay_by_others_ns(use_before, core_use(), batch_ns, calls) / calls;
-        const std::uint64_t time_ns = (batch_ns + calls / 2) / calls;
+        const std::uint64_t time_ns = (nanoseconds_since(start) + calls / 2) / calls;
+        const std::uint64_t delay_ns = delay_by_others_ns(use_before, core_use(), calls);
         world_.set_recording(false);
 
         // This also keeps quick ranks from checking their data while slow ones still need the memory bus.

@@ -52,7 +52,7 @@ struct Measurements {
     /// By trial, the slowest rank's in each call. Only on rank 0, unless a `precision` is asked for.
     std::vector<std::vector<std::uint64_t>> times_ns;
     std::vector<std::vector<std::uint64_t>> own_times_ns = {};  ///< Likewise this rank's, with `keeps_own_times`.
-    /// Likewise the most that other processes on a rank's core may have added, with `keeps_own_times`.
+    /// Likewise the most that other processes on the cores added to a call of two ranks, with `keeps_own_times`.
     std::vector<std::vector<std::uint64_t>> core_delays_ns = {};
     std::vector<std::uint64_t> batch_calls = {};  ///< By trial.
     bool budget_was_spent = false;                ///< With calls still to make.

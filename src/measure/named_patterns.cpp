@@ -4,10 +4,10 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <set>
 
 #include "analysis/text.hpp"
+#include "model/ascii.hpp"
 #include "model/hash.hpp"
 #include "present/quantities.hpp"
 
@@ -148,9 +148,9 @@ constexpr std::array<BuiltInPattern, 6> built_in_patterns{{{"unbalanced", unbala
 }  // namespace
 
 std::optional<std::string> pattern_name(std::string_view text) {
-    std::string name(text);
-    std::transform(name.begin(), name.end(), name.begin(),
-                   [](unsigned char c) { return c == '_' || c == ' ' ? '-' : std::tolower(c); });
+    std::string name = lower_case(text);
+    std::ranges::replace_if(
+        name, [](char c) { return c == '_' || c == ' '; }, '-');
     if (name == "random" || name == "sparse") return "random-sparse";
     if (std::ranges::find(built_in_patterns, name, &BuiltInPattern::name) == built_in_patterns.end()) return {};
     return name;

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <charconv>
 #include <utility>
 
+#include "model/ascii.hpp"
 #include "model/error.hpp"
 
 namespace a2ascope {
@@ -23,10 +23,9 @@ constexpr std::array<std::pair<std::string_view, Algorithm>, 6> named_algorithms
 /// Lower case, without spaces, and without the `-` or `_` between two words.
 std::string plain_algorithm_name(std::string_view name) {
     std::string plain;
-    for (const char c : name) {
-        const auto byte = static_cast<unsigned char>(c);
+    for (const char c : squeezed_lower_case(name)) {
         const bool joins_words = (c == '-' || c == '_') && !plain.empty() && plain.find(':') == std::string::npos;
-        if (std::isspace(byte) == 0 && !joins_words) plain += static_cast<char>(std::tolower(byte));
+        if (!joins_words) plain += c;
     }
     return plain;
 }

@@ -6,12 +6,12 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <chrono>
 #include <fstream>
 #include <thread>
 
 #include "analysis/text.hpp"
+#include "model/ascii.hpp"
 #include "present/quantities.hpp"
 #include "survey/node_map.hpp"
 
@@ -21,8 +21,8 @@ namespace {
 constexpr std::array tuning_prefixes{"OMPI_MCA_pml",   "OMPI_MCA_btl", "OMPI_MCA_mtl", "OMPI_MCA_coll", "OMPI_MCA_mpi_",
                                      "OMPI_MCA_hwloc", "MPIR_CVAR_",   "MPICH_",       "UCX_",          "UCC_",
                                      "HCOLL_",         "FI_",          "PSM2_",        "PSM3_"};
-constexpr std::array private_words{"KEY",    "TOKEN",  "SECRET", "PASS", "PWD",      "CRED",
-                                   "LICENS", "COOKIE", "AUTH",   "UUID", "HOSTNAME", "_IF_"};
+constexpr std::array private_words{"key",    "token",  "secret", "pass", "pwd",      "cred",
+                                   "licens", "cookie", "auth",   "uuid", "hostname", "_if_"};
 
 std::string processor_name() {
     std::ifstream file("/proc/cpuinfo");
@@ -54,12 +54,11 @@ std::vector<SurveySetting> mpi_settings(const std::vector<std::string>& environm
     std::vector<SurveySetting> settings;
     for (const std::string& entry : environment) {
         const std::string name = entry.substr(0, entry.find('='));
-        std::string capitals = name;
-        std::ranges::transform(name, capitals.begin(), [](unsigned char c) { return std::toupper(c); });
+        const std::string plain = lower_case(name);
         if (name == entry ||
             std::ranges::none_of(tuning_prefixes, [&](const char* start) { return name.starts_with(start); }) ||
             std::ranges::any_of(private_words,
-                                [&](const char* word) { return capitals.find(word) != std::string::npos; })) {
+                                [&](const char* word) { return plain.find(word) != std::string::npos; })) {
             continue;
         }
         const std::string value = entry.substr(name.size() + 1);

@@ -84,9 +84,9 @@ TEST(Survey, BlamesNoLinkForTimeSpentWaitingForACore) {
 
 TEST(CoreUse, OnlyTheWaitsThatCanHoldACallUpCount) {
     constexpr std::uint64_t ms = 1'000'000;
-    EXPECT_EQ(delay_by_others_ns({}, {1 * ms, 0}, 7 * ms, 1), 0U);         // It slept.
-    EXPECT_EQ(delay_by_others_ns({}, {1 * ms, 2}, 7 * ms, 1), 6 * ms);     // Another program had two time slices.
-    EXPECT_EQ(delay_by_others_ns({}, {1 * ms, 600}, 7 * ms, 1), 40'000U);  // It polled every 10 us.
+    EXPECT_EQ(delay_by_others_ns({}, {7 * ms, 1 * ms, 0}, 1), 0U);          // It slept.
+    EXPECT_EQ(delay_by_others_ns({}, {40 * ms, 20 * ms, 10}, 10), 4 * ms);  // The two ranks took turns on one core.
+    EXPECT_EQ(delay_by_others_ns({}, {7 * ms, 1 * ms, 600}, 1), 60'000U);   // It polled every 10 us.
 }
 
 TEST(Survey, TakesRoundsInProportionToNodes) {
