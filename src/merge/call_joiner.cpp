@@ -17,7 +17,13 @@ CallJoiner::CallJoiner(Job job, ProfileWriter& writer, Scratch& scratch)
     : job_(std::move(job)), writer_(writer), scratch_(scratch) {}
 
 void CallJoiner::add(const Item& item) {
-    item.key.is_slice() ? add_slice(item) : open_stream(item);
+    if (std::exchange(slice_, item.key) != item.key) join_slice();
+    item.key.is_slice() ? add_parts(item) : open_stream(item);
+}
+
+std::uint64_t CallJoiner::finish() {
+    join_slice();
+    return clock_violation_ns_;
 }
 
 void CallJoiner::open_stream(const Item& item) {
@@ -35,13 +41,21 @@ void CallJoiner::open_stream(const Item& item) {
     rows_.resize(ranks_.size());
 }
 
-void CallJoiner::add_slice(const Item& item) {
+// In a large job a slice is one call, so the rows of a part are written at once and nothing of it is kept.
+void CallJoiner::add_parts(const Item& item) {
     const std::uint64_t first_number = (item.key.index - 1) * calls_per_slice(ranks_.size());
-    cursors_.clear();
     for (ByteReader in(item.bytes); !in.done();) {
         const std::uint32_t position = in.index(ranks_.size());
-        advance(cursors_.emplace_back(Cursor{ByteReader(in.text()), position, first_number}));
+        const std::string_view steps = in.text();
+        Member& member = members_[position];
+        if (std::exchange(member.latest_slice, slice_count_) == slice_count_) continue;  // A log is damaged.
+        Cursor& cursor = cursors_.emplace_back(Cursor{ByteReader(steps), position, first_number});
+        advance(cursor);
+        cursor.steps = cursor.steps.done() ? ByteReader() : ByteReader(member.later_steps = cursor.steps.rest());
     }
+}
+
+void CallJoiner::join_slice() {
     std::uint64_t number = no_call;
     for (const Cursor& cursor : cursors_) number = std::min(number, cursor.number);
     while (number != no_call) {
@@ -55,6 +69,8 @@ void CallJoiner::add_slice(const Item& item) {
             number = std::min(number, cursor.number);
         }
     }
+    cursors_.clear();
+    ++slice_count_;
 }
 
 void CallJoiner::advance(Cursor& cursor) {

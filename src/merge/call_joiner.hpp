@@ -2,7 +2,7 @@
 
 #include <array>
 #include <cstdint>
-#include <string_view>
+#include <string>
 #include <vector>
 
 #include "merge/item.hpp"
@@ -25,7 +25,8 @@ public:
 
     /// Takes the items of the streams of calls, in order.
     void add(const Item& item);
-    std::uint64_t clock_violation_ns() const { return clock_violation_ns_; }
+    /// Returns the most by which a rank seemed to leave a call before another had arrived.
+    std::uint64_t finish();
 
 private:
     /// What is kept of a signature. Its receive row is needed only if a call's members disagree, so it is in scratch.
@@ -45,6 +46,8 @@ private:
     struct Member {
         std::array<std::uint16_t, signature_slots> side_number{};  // From 1, so that few signatures take little room.
         std::vector<Side> sides;
+        std::uint64_t latest_slice = 0;  // The last that it had a part in, by `slice_count_`.
+        std::string later_steps;         // Of that part, after its first call.
     };
     /// A member's place in a slice, and its next call.
     struct Cursor {
@@ -57,7 +60,8 @@ private:
     };
 
     void open_stream(const Item& item);
-    void add_slice(const Item& item);
+    void add_parts(const Item& item);
+    void join_slice();
     void advance(Cursor& cursor);
     void define(Cursor& cursor);
     /// Writes the call from the cursors that are at it.
@@ -80,6 +84,8 @@ private:
     std::vector<Rank> ranks_;
     std::vector<Member> members_;
 
+    ItemKey slice_;
+    std::uint64_t slice_count_ = 1;
     std::vector<Cursor> cursors_;
     std::vector<const Side*> call_sides_;
     std::vector<Sample> samples_;

@@ -41,7 +41,7 @@ struct Item {
 class ItemSource {
 public:
     virtual ~ItemSource() = default;
-    /// Items come by rising key, each valid until the next call. Null at the end.
+    /// Items come by rising key, a large slice as several. Each is valid until the next call. Null at the end.
     virtual const Item* next() = 0;
 };
 
@@ -51,6 +51,9 @@ inline constexpr std::uint64_t define = 0;      ///< A slot, the signature's bal
 inline constexpr std::uint64_t skip = 1;        ///< A number of calls.
 inline constexpr std::uint64_t first_call = 2;  ///< The step from the previous start, and the duration plus 1 or 0.
 }  // namespace step
+
+/// Parts of a slice are joined up to this size only, so that no node ever holds the matrix of a large job.
+inline constexpr std::size_t max_joined_bytes = 256 << 10;
 
 /// A slice is so many calls of a stream, chosen to stay near a megabyte even if every call has a new dense matrix.
 constexpr std::uint64_t calls_per_slice(std::uint64_t ranks) {

@@ -13,8 +13,13 @@ const Item* MergedSource::next() {
         if (child.item != nullptr && (first == nullptr || child.item->key < first->key)) first = child.item;
     }
     std::size_t matches = 0;
+    std::size_t bytes = 0;
     for (Child& child : children_) {
         child.used = child.item != nullptr && child.item->key == first->key;
+        if (child.used && first->key.is_slice()) {
+            bytes += child.item->bytes.size();
+            child.used = matches == 0 || bytes <= max_joined_bytes;
+        }
         matches += child.used ? 1 : 0;
     }
     if (matches <= 1 || !first->key.is_slice()) return first;

@@ -45,6 +45,7 @@ RankSource::RankSource(const NodeJournal& node, std::size_t index, Scratch& scra
         sorter.add(log);
     }
     places_ = {};
+    if (run_ && run_->rank_count != header.rank_count) throw Error("a log is of another job");
     rank_.state = damage_.empty() ? header.state : RankState::gave_up;
     if (run_) store_rank_item(node, index, last_event_ticks);
     if (!findings_.empty()) {
@@ -52,6 +53,9 @@ RankSource::RankSource(const NodeJournal& node, std::size_t index, Scratch& scra
         for (const auto& [key, share] : std::exchange(findings_, {})) shares.raw(share);
         store({finding_items, header.rank}, shares.view());
     }
+    next_entry_ = scratch.size();
+    for (const auto& entry : std::exchange(leading_items_, {})) scratch.append(bytes_of(entry.second));
+    end_of_entries_ = scratch.size();
     slicer_.emplace(sorter.finish(), node.clock(), header);
 }
 
@@ -101,9 +105,11 @@ void RankSource::store_rank_item(const NodeJournal& node, std::size_t index, std
 
     RowBuilder bytes;
     RowBuilder messages;
-    for (const PeerCounters& peer : node.counters(index)) {
-        bytes.append(peer.bytes);
-        messages.append(peer.messages);
+    const std::vector<PeerCounters> peers = node.counters(index);
+    for (Rank peer = 0; peer < peers.size(); ++peer) {
+        if ((peers[peer].bytes | peers[peer].messages) == 0) continue;
+        bytes.set(peer, peers[peer].bytes);
+        messages.set(peer, peers[peer].messages);
     }
     ByteWriter out;
     encode(*run_, out);
@@ -114,15 +120,16 @@ void RankSource::store_rank_item(const NodeJournal& node, std::size_t index, std
 }
 
 void RankSource::store(ItemKey key, std::string_view bytes) {
-    leading_items_[key] = {scratch_.append(bytes), bytes.size()};
+    leading_items_[key] = {key, scratch_.append(bytes), bytes.size()};
 }
 
 const Item* RankSource::next() {
-    if (leading_items_.empty()) return slicer_->next();
-    const auto leading = leading_items_.extract(leading_items_.begin());
-    bytes_.resize(leading.mapped().bytes);
-    scratch_.read(leading.mapped().offset, bytes_);
-    item_ = {leading.key(), bytes_};
+    if (next_entry_ == end_of_entries_) return slicer_->next();
+    Stored entry{};
+    scratch_.read(std::exchange(next_entry_, next_entry_ + sizeof entry), writable_bytes_of(entry));
+    bytes_.resize(entry.bytes);
+    scratch_.read(entry.offset, bytes_);
+    item_ = {entry.key, bytes_};
     return &item_;
 }
 

@@ -26,6 +26,7 @@ public:
 
 private:
     struct Stored {
+        ItemKey key;
         std::uint64_t offset;
         std::size_t bytes;
     };
@@ -42,6 +43,9 @@ private:
     std::map<std::uint64_t, std::string> findings_;
     std::vector<Frame> places_;
     std::map<ItemKey, Stored> leading_items_;
+    // Once the log is read their list moves to scratch, since a recovery would hold one for every rank.
+    std::uint64_t next_entry_ = 0;
+    std::uint64_t end_of_entries_ = 0;
     std::optional<Slicer> slicer_;
     std::string bytes_;
     Item item_;

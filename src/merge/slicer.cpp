@@ -11,10 +11,11 @@ constexpr std::size_t sorted_read_words = 1024;  // Small, since a recovery hold
 /// Weighs each byte from i to j by sender_weight(i) × receiver_weight(j), adding it at the sender and taking it off at
 /// the receiver. Over all members that comes to 0 if they agree on every count, and otherwise only by a 2^-60 chance.
 /// Weights are differences of a hash, so a run of any length costs the same.
-std::uint64_t balance_of(const Signature& signature, std::uint32_t position) {
+std::uint64_t balance_of(const Signature& signature, std::uint32_t position, std::uint32_t group_size) {
     constexpr std::uint64_t senders = 1;
     constexpr std::uint64_t receivers = 2;
-    const auto weight = [](std::uint64_t side, Run run) {
+    const auto weight = [group_size](std::uint64_t side, Run run) {
+        if (run.end > group_size) throw Error("a log names a rank that its communicator lacks");
         return run.value * (mix_well(run.end, side) - mix_well(run.begin, side));
     };
     std::uint64_t sent = 0;
@@ -76,7 +77,8 @@ const Item* Slicer::open_stream() {
     position_ = in.index(rank_count_);
     part_.clear();
     part_.raw(in.rest());
-    slice_calls_ = calls_per_slice(std::max(1U, in.index(rank_count_ + 1)));  // A group begins with its size.
+    group_size_ = in.index(rank_count_ + 1);  // A group begins with its size.
+    slice_calls_ = calls_per_slice(std::max(1U, group_size_));
     stream_ = log_.stream();
     number_ = slice_end_ = 0;
     advance();
@@ -97,9 +99,10 @@ void Slicer::define(std::string_view blob) {
     ByteReader in(blob);
     steps_.number(step::define);
     steps_.number(static_cast<std::uint8_t>(in.raw(1)[0]));
-    const std::string_view signature = in.rest();
-    steps_.word(balance_of(decode_signature(signature), position_));
-    steps_.text(signature);
+    const Signature signature = decode_signature(in.rest());
+    if (signature.root != no_id && signature.root >= rank_count_) throw Error("a log names a root that the job lacks");
+    steps_.word(balance_of(signature, position_, group_size_));
+    steps_.text(in.rest());
 }
 
 void Slicer::close_call(std::uint64_t duration) {

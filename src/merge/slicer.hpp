@@ -37,6 +37,7 @@ private:
 
     StreamKey stream_;
     std::uint32_t position_ = 0;
+    std::uint32_t group_size_ = 0;
     std::uint64_t slice_calls_ = 1;
     std::uint64_t number_ = 0;  // Of the stream's next call.
     std::optional<OpenCall> open_call_;

@@ -49,12 +49,15 @@ struct Ranks {
 };
 
 /// Joins the ranks' shares, and moves `item` past them.
-std::vector<CheckFinding> take_findings(ItemSource& items, const Item*& item) {
+std::vector<CheckFinding> take_findings(ItemSource& items, const Item*& item, std::uint32_t rank_count) {
     std::map<std::uint64_t, std::size_t> indices;
     std::vector<CheckFinding> findings;
     for (; item != nullptr && item->key.stream == finding_items; item = items.next()) {
         for (ByteReader in(item->bytes); !in.done();) {
             const FindingShare share = decode_finding_share(in);
+            for (const FindingSide& side : share.finding.sides) {
+                if (side.ranks.back() >= rank_count) throw Error("a finding names a rank that the job lacks");
+            }
             const auto [entry, is_new] = indices.try_emplace(share.key, findings.size());
             if (is_new) findings.emplace_back().count = 0;
             add_occurrences(findings[entry->second], share.finding);
@@ -86,10 +89,11 @@ void write_profile(ItemSource& items, const File& output, const StackResolver& r
 
     ProfileWriter writer(output, *ranks.run, ranks.infos, resolve_stacks(stacks));
     ranks.write_point_to_point(writer, scratch);
-    if (item != nullptr && item->key.stream == finding_items) writer.add_findings(take_findings(items, item));
+    if (item != nullptr && item->key.stream == finding_items)
+        writer.add_findings(take_findings(items, item, job.rank_count));
     CallJoiner joiner(std::move(job), writer, scratch);
     for (; item != nullptr; item = items.next()) joiner.add(*item);
-    writer.finish(joiner.clock_violation_ns());
+    writer.finish(joiner.finish());
 }
 
 }  // namespace a2ascope

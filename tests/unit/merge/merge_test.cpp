@@ -1,5 +1,6 @@
 #include <fcntl.h>
 #include <gtest/gtest.h>
+#include <sys/resource.h>
 
 #include <numeric>
 #include <random>
@@ -113,6 +114,38 @@ TEST(Merge, GivesBackEveryCallOfRandomJobs) {
     }
 }
 
+TEST(Merge, GivesBackSlicesThatAreTooLargeForOneItem) {
+    constexpr std::uint32_t rank_count = 72;
+    SimulatedJob job(rank_count, 8);
+    std::vector<WholeCall> calls(calls_per_slice(rank_count) + 2);
+    for (std::uint64_t number = 0; number < calls.size(); ++number) {
+        WholeCall& call = calls[number] = {std::vector<Rank>(rank_count), number, filled(rank_count, 0), {}, {}};
+        std::iota(call.ranks.begin(), call.ranks.end(), 0);
+        for (const Rank rank : call.ranks)
+            std::ranges::generate(
+                call.sent[rank], [cell = 0U, number, rank]() mutable { return (number << 50) + (rank << 8) + ++cell; });
+        call.expected = call.sent;
+        for (const Rank rank : call.ranks) {
+            const auto [start, duration] = call.starts_and_durations.emplace_back(1000 * number + rank, 500 - rank);
+            JournalWriter& journal = job.describe({1, 0}, call.ranks, rank, 0, call.sent, call.expected);
+            journal.leave({1, 0}, journal.enter(0, start), duration);
+        }
+    }
+    EXPECT_TRUE(calls_of(job.merge()) == calls);
+}
+
+TEST(Merge, ReadsMoreJournalsThanItMayHaveOpen) {
+    SimulatedJob job(40, 1);
+    job.finish();
+    rlimit usual{};
+    ASSERT_EQ(::getrlimit(RLIMIT_NOFILE, &usual), 0);
+    const auto first_free = static_cast<rlim_t>(File::in_memory().descriptor());
+    const rlimit few{first_free + 8, usual.rlim_max};
+    ASSERT_EQ(::setrlimit(RLIMIT_NOFILE, &few), 0);
+    EXPECT_NO_THROW(EXPECT_TRUE(job.merge().profile().complete()));
+    ::setrlimit(RLIMIT_NOFILE, &usual);
+}
+
 const Dense two_by_two{{1, 2}, {3, 4}};
 constexpr StreamKey world{1, 0};
 
@@ -186,6 +219,51 @@ TEST(Merge, KeepsTheOtherNodesWhenOneJournalIsLostOrDamaged) {
         const ProfileFile file = job.merge();
         EXPECT_EQ(file.profile().rank_totals[Operation{Collective::alltoallv}.index()][0].calls, 200U) << trial;
     }
+}
+
+/// Rank 1's second call has the signature that `put_bad_signature(out)` writes.
+void expect_only_rank_1_left_out(const std::function<char*(char*)>& put_bad_signature) {
+    SimulatedJob job(2, 1);
+    for (const std::uint64_t ticks : {100U, 200U}) job.journal(0).leave(world, enter(job, 0, ticks), 50);
+    JournalWriter& journal = job.journal(1);
+    journal.leave(world, enter(job, 1, 100), 50);
+    journal.put_blob(BlobKind::signature, 200, [&](char* out) { return put_bad_signature(put_varint(out, 0)); });
+    journal.leave(world, journal.enter(0, 200), 50);
+    const ProfileFile file = job.merge();
+    EXPECT_EQ(file.profile().damage, "");
+    EXPECT_EQ(file.profile().ranks[1].state, RankState::absent);
+    EXPECT_EQ(file.profile().kind_totals.at(0).calls, 2U);
+}
+
+TEST(Merge, LeavesOutOnlyTheRankWhoseLogNamesAStranger) {
+    const auto too_long = [](char* out) { return put_run(out, 8, 3); };
+    const auto fitting = [](char* out) { return put_run(out, 8, 2); };
+    const Signature sound{{Collective::alltoallv}, no_id, SimulatedJob::stack_hash};
+    const Signature far_root{{Collective::alltoallv}, 2, SimulatedJob::stack_hash};
+    expect_only_rank_1_left_out([&](char* out) { return put_signature(out, sound, too_long, fitting); });
+    expect_only_rank_1_left_out([&](char* out) { return put_signature(out, sound, fitting, too_long); });
+    expect_only_rank_1_left_out([&](char* out) { return put_signature(out, far_root, fitting, fitting); });
+}
+
+TEST(Merge, CountsARankOnceWhenAnotherClaimsItsPosition) {
+    SimulatedJob job(2, 1);
+    job.journal(0).leave(world, enter(job, 0, 100), 50);
+    JournalWriter& journal = job.describe({2, 0}, {1, 0}, 0, 0, two_by_two, two_by_two);
+    journal.leave({2, 0}, journal.enter(0, 200), 50);
+    ByteWriter members;
+    members.number(0);
+    encode(Group{{1, 0}}, members);
+    job.journal(0).select({2, 0});
+    job.journal(0).put_blob(BlobKind::members, members.view());
+    job.journal(0).put_blob(BlobKind::signature, 200, [](char* out) {
+        return put_signature(put_varint(out, 0), {{Collective::alltoallv}, no_id, SimulatedJob::stack_hash},
+                             std::identity(), std::identity());
+    });
+    job.journal(0).leave({2, 0}, job.journal(0).enter(0, 200), 70);
+    const ProfileFile file = job.merge();
+    ASSERT_EQ(file.profile().kinds.size(), 2U);
+    EXPECT_TRUE(file.profile().kinds[1].partial);
+    EXPECT_EQ(file.profile().kind_totals[1].duration_ns, 70U);
 }
 
 TEST(MergeTree, ReachesEveryNodeOnceInFewLevels) {

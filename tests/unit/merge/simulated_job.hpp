@@ -39,6 +39,8 @@ private:
 /// Writes the journals of a job without MPI. One tick is one nanosecond, and the job starts at 0.
 class SimulatedJob {
 public:
+    static constexpr std::uint64_t stack_hash = 42;
+
     SimulatedJob(std::uint32_t rank_count, std::uint32_t ranks_per_node) {
         for (Rank rank = 0; rank < rank_count; ++rank) {
             const std::string host = "node" + std::to_string(rank / ranks_per_node);
@@ -102,7 +104,6 @@ public:
     }
 
 private:
-    static constexpr std::uint64_t stack_hash = 42;
     TemporaryFolder temporary_;
     std::vector<std::unique_ptr<JournalWriter>> journals_;
     std::map<std::pair<StreamKey, std::uint32_t>, std::map<std::uint8_t, std::string>> defined_;
