@@ -33,21 +33,32 @@ public:
           off_node_(off_node_bytes_by_matrix(summary)),
           operations_(Operation::count),
           sites_(summary.sites.size()),
-          matrices_(summary.profile.matrix_count()) {
+          first_kind_(summary.patterns.size(), no_id),
+          next_kind_(summary.profile.kinds.size()) {
+        std::vector<KindId> first_of_matrix(summary.profile.matrix_count(), no_id);
         for (const CallSite& site : summary.sites) {
             for (const KindId kind : site.kinds) {
                 for (Tally* tally : {&total_, &operations_[site.operation.index()], &sites_[site.number - 1]}) {
                     add(kind, *tally);
                 }
-                if (const MatrixId id = summary.profile.kinds[kind].pattern; id != no_id) add(kind, matrices_[id]);
+                const MatrixId id = summary.profile.kinds[kind].pattern;
+                if (id != no_id) next_kind_[kind] = std::exchange(first_of_matrix[id], kind);
             }
         }
+        for (const Pattern& pattern : summary.patterns)
+            first_kind_[pattern.number - 1] = first_of_matrix[pattern.matrix];
     }
 
     Cost total(std::uint32_t) const { return cost(total_); }
     Cost operation(std::uint32_t number) const { return cost(operations_[number - 1]); }
     Cost site(std::uint32_t number) const { return cost(sites_[number - 1]); }
-    Cost pattern(std::uint32_t number) const { return cost(matrices_[summary_.patterns[number - 1].matrix]); }
+    Cost pattern(std::uint32_t number) const {
+        Tally tally;
+        for (KindId kind = first_kind_[number - 1]; kind != no_id; kind = next_kind_[kind]) {
+            add(kind, tally);
+        }
+        return cost(tally);
+    }
 
 private:
     void add(KindId id, Tally& tally) const {
@@ -90,7 +101,9 @@ private:
     Tally total_;
     std::vector<Tally> operations_;
     std::vector<Tally> sites_;
-    std::vector<Tally> matrices_;
+    // Lists of the kinds of each pattern, which take a tenth of the room of its tally.
+    std::vector<KindId> first_kind_;
+    std::vector<KindId> next_kind_;
 };
 
 std::vector<Match> match_operations(const std::array<const Summary*, 2>& runs) {
@@ -133,19 +146,21 @@ ComparedList compare(const std::array<RunCosts, 2>& runs, const std::vector<Matc
     ComparedList list{{}, matches.size()};
     // Keys are sorted, and not the much larger results.
     std::vector<std::pair<std::array<std::uint64_t, 4>, Match>> order;
-    order.reserve(matches.size());
+    const auto before = [](const auto& a, const auto& b) {
+        return std::tie(b.first, a.second) < std::tie(a.first, b.second);
+    };
+    const auto keep_top = [&] {
+        if (order.size() <= top) return;
+        std::nth_element(order.begin(), order.begin() + static_cast<std::ptrdiff_t>(top), order.end(), before);
+        order.resize(top);
+    };
     for (const Match& match : matches) {
         const Compared compared = side_by_side(match);
         order.emplace_back(importance(compared), match);
         if (!compared.is_in_both()) ++list.only_in[compared.any_run()];
+        if (order.size() / 4 > top) keep_top();
     }
-    const auto before = [](const auto& a, const auto& b) {
-        return std::tie(b.first, a.second) < std::tie(a.first, b.second);
-    };
-    if (top < order.size()) {
-        std::nth_element(order.begin(), order.begin() + static_cast<std::ptrdiff_t>(top), order.end(), before);
-        order.resize(top);
-    }
+    keep_top();
     std::sort(order.begin(), order.end(), before);
     list.top.reserve(order.size());
     for (const auto& entry : order) list.top.push_back(side_by_side(entry.second));

@@ -4,6 +4,8 @@
 #include <map>
 #include <string>
 
+#include "analysis/content_hash.hpp"
+
 namespace a2ascope {
 namespace {
 
@@ -78,29 +80,21 @@ void match_alike(UnmatchedSites& unmatched, Likeness likeness, std::vector<Match
     }
 }
 
-/// Gives equal patterns of any profiles equal numbers, from 0.
-class PatternContents {
-public:
-    std::vector<std::uint32_t> identify(const Summary& summary) {
-        const Profile& profile = summary.profile;
-        std::vector<std::uint32_t> shared_rows(profile.row_count());
-        for (RowId row = 0; row < shared_rows.size(); ++row) shared_rows[row] = rows_.intern(profile.row(row));
-        std::vector<std::uint32_t> ids;
-        std::vector<std::uint32_t> key;
-        for (const Pattern& pattern : summary.patterns) {
-            const Matrix matrix = profile.matrix(pattern.matrix);
-            key.assign(1, rank_sets_.intern(matrix.ranks));
-            for (const RowId row : matrix.rows) key.push_back(shared_rows[row]);
-            ids.push_back(matrices_.intern(key));
-        }
-        return ids;
-    }
-
-private:
-    InternTable<char> rows_;
-    InternTable<Rank> rank_sets_;
-    InternTable<std::uint32_t> matrices_;
+struct HashedPattern {
+    std::uint64_t hash;
+    MatrixId matrix;
+    std::uint32_t number;
 };
+
+std::vector<HashedPattern> patterns_by_hash(const Summary& summary) {
+    const std::vector<std::uint64_t> hashes = content_hashes(summary.profile);
+    std::vector<HashedPattern> patterns;
+    patterns.reserve(summary.patterns.size());
+    for (const Pattern& pattern : summary.patterns)
+        patterns.push_back({hashes[pattern.matrix], pattern.matrix, pattern.number});
+    std::ranges::sort(patterns, {}, &HashedPattern::hash);
+    return patterns;
+}
 
 }  // namespace
 
@@ -121,16 +115,17 @@ std::vector<Match> match_sites(const Summary& a, const Summary& b) {
 }
 
 std::vector<Match> match_patterns(const Summary& a, const Summary& b) {
-    const std::array runs{&a, &b};
-    PatternContents contents;
-    std::vector<Match> matches;
-    for (std::size_t run = 0; run < 2; ++run) {
-        std::uint32_t number = 0;
-        for (const std::uint32_t id : contents.identify(*runs[run])) {
-            if (id == matches.size()) matches.emplace_back();
-            matches[id][run] = ++number;
-        }
+    // In A's order of storage, so that whoever goes through a million of them reads memory in sequence.
+    std::vector<Match> matches(a.profile.matrix_count());
+    for (const Pattern& pattern : a.patterns) matches[pattern.matrix] = {pattern.number, 0};
+    const std::vector<HashedPattern> of_a = patterns_by_hash(a);
+    auto candidate = of_a.begin();
+    for (const HashedPattern& pattern : patterns_by_hash(b)) {
+        while (candidate != of_a.end() && candidate->hash < pattern.hash) ++candidate;
+        const bool is_in_both = candidate != of_a.end() && candidate->hash == pattern.hash;
+        (is_in_both ? matches[(candidate++)->matrix] : matches.emplace_back())[1] = pattern.number;
     }
+    std::erase(matches, Match{});
     return matches;
 }
 

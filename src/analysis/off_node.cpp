@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "analysis/storage_order.hpp"
+
 namespace a2ascope {
 namespace {
 
@@ -62,7 +64,7 @@ std::vector<std::optional<std::uint64_t>> off_node_bytes_by_matrix(const Summary
     const Profile& profile = summary.profile;
     std::vector<std::optional<std::uint64_t>> bytes(profile.matrix_count());
     std::unordered_map<std::uint32_t, Seating> seatings;
-    for (const Pattern& pattern : summary.patterns) {
+    for (const WeightedMatrix& pattern : in_order_of_storage(summary.patterns)) {
         const Matrix matrix = profile.matrix(pattern.matrix);
         Seating& seating =
             seatings.try_emplace(profile.rank_set_of(pattern.matrix), matrix.ranks, summary.host_map).first->second;

@@ -4,6 +4,8 @@
 #include <string>
 #include <tuple>
 
+#include "analysis/content_hash.hpp"
+
 namespace a2ascope {
 namespace {
 
@@ -13,41 +15,21 @@ struct SortEntry {
     std::uint64_t bytes_per_call;
     std::uint64_t content_hash;
     Rank lowest_rank;
-    MatrixId matrix;
+    MatrixId matrix = no_id;
 };
 
-std::vector<Pattern> patterns_by_matrix(const Selection& selection) {
-    std::vector<Pattern> patterns(selection.profile().matrix_count());
-    for (const KindId id : selection.kinds()) {
-        const CallKind& kind = selection.profile().kinds[id];
-        if (kind.pattern == no_id) continue;
-        Pattern& pattern = patterns[kind.pattern];
-        pattern.matrix = kind.pattern;
-        pattern.bytes_per_call = selection.bytes_per_call(id);
-        pattern.usage += selection.usage(id);
-        pattern.operations.set(kind.operation.index());
-        const auto place = std::lower_bound(pattern.served_by.begin(), pattern.served_by.end(), kind.served_by);
-        const bool is_new = place == pattern.served_by.end() || *place != kind.served_by;
-        if (is_new && kind.served_by != ServedBy::not_asked) pattern.served_by.insert(place, kind.served_by);
+std::vector<SortEntry> sort_entries(const Selection& selection) {
+    const Profile& profile = selection.profile();
+    const std::vector<std::uint64_t> hashes = content_hashes(profile);
+    std::vector<SortEntry> entries(profile.matrix_count());
+    for (const KindId kind : selection.kinds()) {
+        const MatrixId id = profile.kinds[kind].pattern;
+        if (id == no_id) continue;
+        const std::span<const Rank> ranks = profile.matrix(id).ranks;
+        entries[id] = {entries[id].calls + profile.kind_totals[kind].calls, selection.bytes_per_call(kind), hashes[id],
+                       ranks.empty() ? no_id : ranks.front(), id};
     }
-    return patterns;
-}
-
-std::vector<SortEntry> sort_entries(const Profile& profile, std::span<const Pattern> patterns) {
-    std::vector<std::uint64_t> row_hashes(profile.row_count());
-    for (RowId row = 0; row < row_hashes.size(); ++row) row_hashes[row] = hash_bytes(profile.row(row));
-
-    std::vector<SortEntry> entries;
-    for (const Pattern& pattern : patterns) {
-        if (pattern.matrix == no_id) continue;
-        const Matrix matrix = profile.matrix(pattern.matrix);
-        std::uint64_t hash = 0;
-        for (std::size_t position = 0; position < matrix.rows.size(); ++position) {
-            hash = mix_well(hash + matrix.ranks[position], row_hashes[matrix.rows[position]]);
-        }
-        const Rank lowest_rank = matrix.ranks.empty() ? no_id : matrix.ranks.front();
-        entries.push_back({pattern.usage.calls, pattern.bytes_per_call, hash, lowest_rank, pattern.matrix});
-    }
+    std::erase_if(entries, [](const SortEntry& entry) { return entry.matrix == no_id; });
     return entries;
 }
 
@@ -57,24 +39,39 @@ bool content_before(const Profile& profile, const Matrix& a, const Matrix& b) {
                                                 [&](RowId x, RowId y) { return profile.row(x) < profile.row(y); });
 }
 
-}  // namespace
-
-std::vector<Pattern> number_patterns(const Selection& selection) {
+/// By `MatrixId`; 0 for a matrix that no selected call sends.
+std::vector<std::uint32_t> pattern_numbers(const Selection& selection) {
     const Profile& profile = selection.profile();
-    const std::vector<Pattern> by_matrix = patterns_by_matrix(selection);
-    std::vector<SortEntry> entries = sort_entries(profile, by_matrix);
+    std::vector<SortEntry> entries = sort_entries(selection);
     std::sort(entries.begin(), entries.end(), [&](const SortEntry& a, const SortEntry& b) {
         const auto order = std::tie(b.calls, b.bytes_per_call, a.lowest_rank, a.content_hash) <=>
                            std::tie(a.calls, a.bytes_per_call, b.lowest_rank, b.content_hash);
         if (std::is_neq(order)) return std::is_lt(order);
         return content_before(profile, profile.matrix(a.matrix), profile.matrix(b.matrix));
     });
+    std::vector<std::uint32_t> numbers(profile.matrix_count());
+    std::uint32_t number = 0;
+    for (const SortEntry& entry : entries) numbers[entry.matrix] = ++number;
+    return numbers;
+}
 
-    std::vector<Pattern> patterns;
-    patterns.reserve(entries.size());
-    for (const SortEntry& entry : entries) {
-        patterns.push_back(by_matrix[entry.matrix]);
-        patterns.back().number = static_cast<std::uint32_t>(patterns.size());
+}  // namespace
+
+std::vector<Pattern> number_patterns(const Selection& selection) {
+    const std::vector<std::uint32_t> numbers = pattern_numbers(selection);
+    std::vector<Pattern> patterns(numbers.empty() ? 0 : std::ranges::max(numbers));
+    for (const KindId id : selection.kinds()) {
+        const CallKind& kind = selection.profile().kinds[id];
+        if (kind.pattern == no_id) continue;
+        Pattern& pattern = patterns[numbers[kind.pattern] - 1];
+        pattern.number = numbers[kind.pattern];
+        pattern.matrix = kind.pattern;
+        pattern.bytes_per_call = selection.bytes_per_call(id);
+        pattern.usage += selection.usage(id);
+        pattern.operations.set(kind.operation.index());
+        const auto place = std::lower_bound(pattern.served_by.begin(), pattern.served_by.end(), kind.served_by);
+        const bool is_new = place == pattern.served_by.end() || *place != kind.served_by;
+        if (is_new && kind.served_by != ServedBy::not_asked) pattern.served_by.insert(place, kind.served_by);
     }
     return patterns;
 }

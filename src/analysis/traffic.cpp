@@ -12,6 +12,9 @@ using Positions = std::vector<std::uint32_t>;
 /// How many of the rising `positions` the run covers.
 std::uint64_t count_within(const Positions& positions, Run run) {
     if (positions.empty() || run.end <= positions.front() || run.begin > positions.back()) return 0;
+    if (positions.back() - positions.front() + 1 == positions.size()) {  // As when ranks are placed in blocks.
+        return std::min(run.end, positions.back() + 1) - std::max(run.begin, positions.front());
+    }
     const auto first = std::lower_bound(positions.begin(), positions.end(), run.begin);
     return static_cast<std::uint64_t>(std::lower_bound(first, positions.end(), run.end) - first);
 }
