@@ -10,6 +10,7 @@ namespace a2ascope {
 namespace {
 
 constexpr std::uint64_t max_unpacked_bytes = std::uint64_t{1} << 30;
+constexpr std::uint64_t best_ratio = 32768;  // zstd's: 128 KiB from a block of 4 bytes.
 constexpr int default_match = 0;
 // Timings are noise around a level: short matches in them are chance, and cost more than the bytes they replace.
 constexpr int long_match = 7;
@@ -60,7 +61,7 @@ std::string_view Unpacker::unpack(ByteReader& in) {
     const std::string_view frame = in.text();
     if (frame.empty()) return {};
     const std::uint64_t size = ZSTD_getFrameContentSize(frame.data(), frame.size());
-    if (size > max_unpacked_bytes) throw Error("a compressed part is malformed");
+    if (size > std::min(max_unpacked_bytes, frame.size() * best_ratio)) throw Error("a compressed part is malformed");
     if (bytes_.size() < size) bytes_.resize(size);
     return {bytes_.data(),
             checked(ZSTD_decompressDCtx(context_.get(), bytes_.data(), size, frame.data(), frame.size()))};

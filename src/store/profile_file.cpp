@@ -15,15 +15,18 @@ public:
 
     void read(const Section& section) {
         ByteReader packed(section.payload);
-        if ((section.type == SectionType::run) != profile_.ranks.empty()) throw Error("a section is out of place");
+        const bool is_in_place = (section.type == SectionType::run) == (sections_read_ == 0) &&
+                                 (section.type == SectionType::ranks) == (sections_read_ == 1);
+        if (!is_in_place) throw Error("a section is out of place");
+        ++sections_read_;
         if (section.type == SectionType::tables) return tables_.read_section(packed, unpacker_);
         ByteReader in(unpacker_.unpack(packed));
         switch (section.type) {
             case SectionType::run:
-                return read_run(in);
-            case SectionType::ranks:
-                for (RankInfo& rank : profile_.ranks) rank = decode_rank_info(in);
+                profile_.run = decode_run_info(in);
                 return;
+            case SectionType::ranks:
+                return read_ranks(in);
             case SectionType::stacks:
                 return read_stacks(in);
             case SectionType::point_to_point:
@@ -42,9 +45,10 @@ public:
     }
 
 private:
-    void read_run(ByteReader& in) {
-        profile_.run = decode_run_info(in);
-        profile_.ranks.resize(profile_.run.rank_count);
+    void read_ranks(ByteReader& in) {
+        std::vector<RankInfo> ranks;  // Grows by what is there, not by what the run claims.
+        while (ranks.size() < profile_.run.rank_count) ranks.push_back(decode_rank_info(in));
+        profile_.ranks = std::move(ranks);
         profile_.point_to_point.resize(profile_.run.rank_count);
     }
 
@@ -75,6 +79,7 @@ private:
     Profile& profile_;
     TableReader tables_;
     Unpacker unpacker_;
+    std::size_t sections_read_ = 0;
 };
 
 }  // namespace
@@ -84,7 +89,6 @@ ProfileFile::ProfileFile(File file, const OnProgress& on_progress) : file_(std::
     std::uint64_t offset = read_profile_header(file_);
     SummaryReader summary(profile_);
     std::string buffer;
-    bool has_ranks = false;
     try {
         for (bool ended = false; !ended;) {
             const Section section = read_section(file_, offset, buffer);
@@ -96,7 +100,6 @@ ProfileFile::ProfileFile(File file, const OnProgress& on_progress) : file_(std::
             } else if (profile_.damage.empty()) {  // Nothing else depends on single calls, so the rest is of use.
                 profile_.damage = "the times of some calls fail their checksum at byte " + std::to_string(offset);
             }
-            has_ranks = has_ranks || section.type == SectionType::ranks;
             ended = section.type == SectionType::end;
             offset = section.next_offset;
             on_progress(static_cast<double>(offset) / size);
@@ -105,7 +108,8 @@ ProfileFile::ProfileFile(File file, const OnProgress& on_progress) : file_(std::
     } catch (const Error& error) {
         profile_.damage = std::string(error.what()) + " at byte " + std::to_string(offset);
     }
-    if (!has_ranks) throw Error(file_.path().string() + " is damaged, and nothing can be read: " + profile_.damage);
+    if (profile_.ranks.empty())
+        throw Error(file_.path().string() + " is damaged, and nothing can be read: " + profile_.damage);
 }
 
 void ProfileFile::for_each_block(const std::function<void(const CallBlock&)>& visit,
