@@ -2,10 +2,14 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
 
 #include "analysis/text.hpp"
 #include "cli/progress.hpp"
 #include "convert/import/import.hpp"
+#include "journal/journal_writer.hpp"
 #include "merge/merge.hpp"
 #include "model/error.hpp"
 #include "symbols/resolve_stacks.hpp"
@@ -21,9 +25,16 @@ void warn_of_missing_data(const Profile& profile) {
     }
 }
 
+bool is_still_running(const JournalFolder& folder) {
+    return std::ranges::any_of(folder.node_files(), [](const fs::path& file) {
+        return ::access(file.c_str(), R_OK) == 0 && is_being_written(file);
+    });
+}
+
 bool merge_folder(const JournalFolder& folder, const File& output) {
     Scratch scratch(fs::temp_directory_path());  // The journals' own disk may be full, or not ours to write.
     ProgressLine progress("Merging journals");
+    if (is_still_running(folder)) print_message("note: the job is still running; this is what it has recorded so far");
     try {
         const std::vector<std::string> unreadable =
             merge_journals(folder.node_files(), output, resolve_stacks, scratch, progress.listener());
@@ -56,10 +67,14 @@ File file_of_profile(const fs::path& path) {
 
 }  // namespace
 
-ProfileFile open_profile(const fs::path& path) {
+ProfileFile open_profile(const fs::path& path) try {
     File file = file_of_profile(path);
     ProgressLine progress("Reading the profile");
     return ProfileFile(std::move(file), progress.listener());
+} catch (const Error& error) {
+    const JournalFolder meant(path.string() + ".a2a");  // People type the application's name.
+    if (::access(meant.profile().c_str(), F_OK) != 0 && ::access(meant.path().c_str(), F_OK) != 0) throw;
+    throw Error(fmt::format("{}; did you mean {}?", error.what(), meant.profile().string()));
 }
 
 Summary summarise(const ProfileFile& file, const OperationSet& operations) {

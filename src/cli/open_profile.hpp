@@ -20,6 +20,8 @@ BlockSource calls_of(const ProfileFile& file);
 /// Tells, on standard error, what a file made from the profile lacks.
 void warn_of_missing_data(const Profile& profile);
 
+bool is_still_running(const JournalFolder& folder);
+
 /// Writes the profile of the journals in `folder`, which it leaves as they are. Returns false if any was unreadable.
 bool merge_folder(const JournalFolder& folder, const File& output);
 

@@ -5,7 +5,6 @@
 
 #include "cli/commands.hpp"
 #include "cli/open_profile.hpp"
-#include "journal/journal_writer.hpp"
 #include "model/error.hpp"
 
 namespace a2ascope {
@@ -16,10 +15,8 @@ void recover(const std::filesystem::path& path) {
     if (!std::filesystem::is_directory(folder.path())) {
         throw Error(fmt::format("nothing to recover: there is no folder {}", folder.path().string()));
     }
-    for (const auto& file : folder.node_files()) {
-        if (is_being_written(file)) {
-            throw Error(fmt::format("the job is still running; 'a2ascope report {}' shows it so far", path.string()));
-        }
+    if (is_still_running(folder)) {
+        throw Error(fmt::format("the job is still running; 'a2ascope report {}' shows it so far", path.string()));
     }
     const File draft(folder.draft(), O_RDWR | O_CREAT | O_TRUNC);
     const bool read_all = merge_folder(folder, draft);
