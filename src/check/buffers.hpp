@@ -23,6 +23,7 @@ struct Buffer {
 struct Fault {
     FindingKind kind;
     std::string text;  ///< Follows "rank 3 ".
+    bool is_about_freed_handle = false;
 };
 
 /// Finds negative counts, null buffers, and bytes that are received twice or both sent and received.

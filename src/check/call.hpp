@@ -53,7 +53,7 @@ struct Terms {
     bool root_is_on_first_side : 1 = false;
 
     std::uint32_t packed() const {
-        return std::uint32_t{function} << 16 | (in_place ? 2U : 0U) | (root_is_on_first_side ? 1U : 0U);
+        return std::uint32_t{function} << function_shift | (in_place ? 2U : 0U) | (root_is_on_first_side ? 1U : 0U);
     }
 };
 

@@ -6,6 +6,13 @@
 #include "store/stack_codec.hpp"
 
 namespace a2ascope::check {
+namespace {
+
+// Between two searches, and before a rank that does not answer counts as busy.
+constexpr std::uint64_t shortest_interval_ns = 100'000'000;
+constexpr std::uint64_t longest_interval_ns = 1'000'000'000;
+
+}  // namespace
 
 HangWatch::HangWatch(Surroundings& surroundings, Rounds& rounds, Rank rank, std::uint32_t rank_count,
                      std::uint64_t timeout_ns)
@@ -14,7 +21,7 @@ HangWatch::HangWatch(Surroundings& surroundings, Rounds& rounds, Rank rank, std:
       rank_(rank),
       rank_count_(rank_count),
       timeout_ns_(timeout_ns),
-      interval_ns_(std::clamp<std::uint64_t>(timeout_ns / 2, 100'000'000, 1'000'000'000)) {}
+      interval_ns_(std::clamp(timeout_ns / 2, shortest_interval_ns, longest_interval_ns)) {}
 
 void HangWatch::receive_question(Rank from, std::string_view bytes) {
     ByteReader in(bytes);

@@ -27,6 +27,24 @@ void Ledger::settle(std::uint64_t key, std::uint64_t outcome) {
     if (bool is_new = false; Entry* entry = entry_for(key, is_new)) entry->outcome = outcome;
 }
 
+void Ledger::note_stop(std::uint64_t key) {
+    if (std::uint64_t none = 0; node_.stop_key.compare_exchange_strong(none, key) && folder_ != nullptr) {
+        folder_->leave_note("stop", std::to_string(key));
+    }
+}
+
+void Ledger::await_stop() {
+    if (const std::uint64_t key = node_.stop_key; key != 0) {
+        if (bool is_new = false; entry_for(key, is_new) != nullptr) await(key, Turn::this_node);
+    } else if (const std::uint64_t noted = folder_ != nullptr ? number_in_note("stop") : 0; noted != 0) {
+        await(noted, Turn::other_node);
+    }
+}
+
+std::uint64_t Ledger::number_in_note(const std::string& name) const {
+    return std::strtoull(folder_->note(name).c_str(), nullptr, 10);
+}
+
 void Ledger::note_failure() {
     if (!node_.has_failure.exchange(true) && folder_ != nullptr) folder_->leave_note("failure", "1");
 }
@@ -42,9 +60,7 @@ std::uint64_t Ledger::await(std::uint64_t key, Turn turn) {
     const auto deadline = std::chrono::steady_clock::now() + 130s;
     for (auto pause = 500us; std::chrono::steady_clock::now() < deadline; pause = std::min(pause * 5 / 4, 50'000us)) {
         const std::uint64_t outcome =
-            turn == Turn::this_node
-                ? entry->outcome.load()
-                : std::strtoull(folder_->note(std::to_string(key) + ".outcome").c_str(), nullptr, 10);
+            turn == Turn::this_node ? entry->outcome.load() : number_in_note(std::to_string(key) + ".outcome");
         if (outcome != 0 && entry != nullptr) entry->outcome = outcome;
         if (outcome != 0) return outcome;
         std::this_thread::sleep_for(pause);

@@ -3,6 +3,7 @@
 #include <array>
 #include <atomic>
 #include <cstdint>
+#include <string>
 
 #include "journal/journal_folder.hpp"
 
@@ -19,6 +20,7 @@ public:
     /// All zeros at first.
     struct alignas(128) NodeTable {
         std::array<Entry, 4096> entries;
+        std::atomic<std::uint64_t> stop_key;
         std::atomic<bool> has_failure;
     };
 
@@ -30,8 +32,13 @@ public:
     /// Keys and outcomes are never 0. Whoever gets `mine` must `settle`; any other must `await`.
     Turn claim(std::uint64_t key);
     void settle(std::uint64_t key, std::uint64_t outcome);
-    /// 0 if there is none in two minutes.
+    /// 0 if there is none in about two minutes.
     std::uint64_t await(std::uint64_t key, Turn turn);
+
+    /// Tells all ranks that what this rank has claimed may stop the job. Only the first such key stands.
+    void note_stop(std::uint64_t key);
+    /// Returns once that key is settled, and at once if there is none.
+    void await_stop();
 
     /// Tells all ranks that the job has had an error.
     void note_failure();
@@ -40,6 +47,8 @@ public:
 private:
     /// Null if the table is full.
     Entry* entry_for(std::uint64_t key, bool& is_new);
+    /// 0 if there is no such note.
+    std::uint64_t number_in_note(const std::string& name) const;
 
     NodeTable& node_;
     const JournalFolder* folder_;

@@ -6,6 +6,13 @@
 
 namespace a2ascope::check {
 
+/// In packed terms, the function is above this many bits.
+inline constexpr unsigned function_shift = 16;
+
+constexpr std::uint32_t function_of(std::uint32_t terms) {
+    return terms >> function_shift;
+}
+
 /// What one rank says about a call, or many together. Its size is the same for every collective and any job.
 struct Record {
     /// What was sent less what was expected: see `Weights`.
@@ -40,7 +47,9 @@ struct Record {
         return lowest_terms == highest_terms && std::popcount(reductions) <= 1 &&
                (!is_rooted || (lowest_root == highest_root && claims == 1));
     }
-    bool passes() const { return is_exempt ? lowest_terms >> 16 == highest_terms >> 16 : agrees() && balance == 0; }
+    bool passes() const {
+        return is_exempt ? function_of(lowest_terms) == function_of(highest_terms) : agrees() && balance == 0;
+    }
 };
 
 /// A record on its way along one edge of the overlay.

@@ -54,7 +54,9 @@ Reporter::Verdict Reporter::report(std::span<const Problem> problems) {
     for (const Problem& problem : problems) {
         const std::uint64_t hash = hashes.emplace_back(hash_of(problem, encode_stack));
         if (!share_keys_.try_emplace(hash, suppressed).second || suppressions_.covers(problem.finding.kind)) continue;
-        if (claims.emplace_back(hash, ledger_.claim(hash)).second == Ledger::Turn::mine) own.push_back(problem);
+        if (claims.emplace_back(hash, ledger_.claim(hash)).second != Ledger::Turn::mine) continue;
+        own.push_back(problem);
+        if (problem.stops) ledger_.note_stop(hash);
     }
 
     // All of its own first, as the others may be waiting for those.
@@ -104,9 +106,9 @@ std::uint64_t Reporter::tell(Problem resolved, bool& has_printed) {
         ledger_.await(key, turn);
         return key;
     }
-    outlets_.print(format_finding(resolved.finding));
-    // Saved before any other rank learns of it, since the MPI library may then end the job.
+    // The job may end at any moment, and printing waits for the launcher. Other ranks learn of it only after both.
     outlets_.save({key, resolved.finding});
+    outlets_.print(format_finding(resolved.finding));
     resolved.finding.count = 0;
     shares_[key] = std::move(resolved.finding);
     ledger_.settle(key, key);

@@ -29,6 +29,8 @@ public:
 
     /// When it returns, some rank has printed and saved all of them that are not suppressed.
     Verdict report(std::span<const Problem> problems);
+    /// Waits for any rank that is still finding the lines of the job's first problem that stops it.
+    void await_stop() { ledger_.await_stop(); }
     /// Saves the final counts.
     void finish();
     bool has_errors() const { return has_errors_; }

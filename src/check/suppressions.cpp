@@ -4,20 +4,15 @@
 #include <charconv>
 #include <filesystem>
 
+#include "model/ascii.hpp"
 #include "model/error.hpp"
 
 namespace a2ascope::check {
 namespace {
 
-std::string_view trimmed(std::string_view text) {
-    text.remove_prefix(std::min(text.size(), text.find_first_not_of(" \t\r")));
-    return text.substr(0, text.find_last_not_of(" \t\r") + 1);
-}
-
 FindingKind kind_named(std::string_view text) {
-    std::string name(trimmed(text));
-    for (char& letter : name)
-        letter = letter == '_' ? '-' : static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+    std::string name = lower_case(trimmed(text));
+    std::ranges::replace(name, '_', '-');
     const auto* found = std::ranges::find(finding_kind_names, name);
     if (found != finding_kind_names.end()) return static_cast<FindingKind>(found - finding_kind_names.begin());
     std::string message = "cannot suppress '" + std::string(text) + "': it is neither FILE:LINE nor one of";

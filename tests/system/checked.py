@@ -83,8 +83,11 @@ class CheckedJob:
         assert list(Path().glob(PROFILE + "*")), result.stderr
         self.profile = Profile(PROFILE, result)
         saved = [entry for entry in self.profile.report["findings"] if entry["kind"] in ERRORS | WARNINGS]
-        assert (Counter((entry["kind"], entry["severity"]) for entry in saved)
-                == Counter((finding.kind, finding.severity) for finding in printed)), result.stderr
+        saved_kinds = Counter((entry["kind"], entry["severity"]) for entry in saved)
+        printed_kinds = Counter((finding.kind, finding.severity) for finding in printed)
+        # When a rank stops the job, another may be between saving a warning and printing it.
+        may_be_cut_off = set() if self.profile.report["complete"] else {("slow-rank", "warning")}
+        assert not printed_kinds - saved_kinds and set(saved_kinds - printed_kinds) <= may_be_cut_off, result.stderr
         for finding in printed:
             assert finding.severity == ("error" if finding.kind in ERRORS else "warning"), finding
         # On a busy machine any rank may be slow.
@@ -129,7 +132,7 @@ def check(mpi, ranks, command, *run_options, **options):
 
 
 def check_corners(mpi, scenarios, *run_options):
-    return check(mpi, 2, [mpi.build("check_corners.c", "-O0"), *scenarios.split()], *run_options, time_limit_s=20)
+    return check(mpi, 2, [mpi.build("check_corners.c", "-O0"), *scenarios.split()], *run_options)
 
 
 def assert_unchanged_by_checking(mpi, ranks, command, *run_options, **options):

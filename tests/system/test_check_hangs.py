@@ -27,7 +27,7 @@ FOR_THREE = ["triangle", "busy-bystander"]
 
 
 def assert_deadlock(mpi, scenario, ranks):
-    job = check(mpi, ranks, [mpi.build("check_wrong.c", "-O0"), scenario], *IMPATIENT, time_limit_s=20)
+    job = check(mpi, ranks, [mpi.build("check_wrong.c", "-O0"), scenario], *IMPATIENT)
     finding = job.only("deadlock")
     in_cycle = range(ranks) if scenario in ("ring", "triangle") else [0, ranks - 1]
     job.assert_names(finding, ranks=in_cycle, words=list(DEADLOCKS[scenario]))

@@ -1,11 +1,16 @@
 """Legal programs get no finding from --check, and keep their results and their profile."""
 
+from dataclasses import replace
+from pathlib import Path
+
 import pytest
 
-from checked import EXHAUSTIVE, IMPATIENT, LIBRARIES, WITHOUT_LEAKS, assert_unchanged_by_checking, check, spread
+from checked import (EXHAUSTIVE, IMPATIENT, LIBRARIES, WITHOUT_LEAKS, CheckedJob, assert_unchanged_by_checking, check,
+                     spread)
 from checked_script import (ALL_IN_PLACE, BLOCK_BYTES, COLLECTIVES, COUNT, FROM_ROOT, MOVERS, NEIGHBORHOOD, REDUCTIONS,
                             ROOTED, TO_ROOT, TOPOLOGIES, TWO_SIDED, WITH_DATA, Step, comms_of, constructors_of,
                             forms_of, having, scripted, without)
+from harness.profile import under_tool
 from harness.sources import marked_line
 from harness.timing import assert_true_times
 
@@ -208,10 +213,16 @@ def test_waiting_for_a_slow_rank_is_no_deadlock(mpi):
 
 
 def test_a_slow_rank_is_named_in_a_warning(any_mpi):
-    job = check(any_mpi, 3, [any_mpi.build("check_legal.c"), "slow-rank"], "--hang-timeout", "0.2")
+    command = under_tool([any_mpi.build("check_legal.c"), "slow-rank"], "--check", *IMPATIENT)
+    errors = Path("errors")
+    errors.touch()
+    running = any_mpi.start((2, ["sh", "-c", f'exec "$@" 2>>{errors}', "sh", *command]))
+    running.wait_until(lambda: "[slow-rank]" in errors.read_text())
+    Path("warned").touch()
+    job = CheckedJob(replace(running.finish(), stderr=errors.read_text()))
     job.assert_clean()
     [warning] = [found for found in job.slow_ranks if marked_line("check_legal.c", "slow barrier") in found.places]
-    assert 2 in warning.ranks
+    assert "rank 0 has waited" in warning.text and "rank 1 is busy elsewhere" in warning.text
 
 
 def test_the_checkers_waiting_counts_as_waiting(mpi):

@@ -53,6 +53,9 @@ private:
     [[gnu::cold]] void fail(FindingKind kind, std::string_view text) {
         if (!fault_) fault_ = {kind, std::string(text)};
     }
+    [[gnu::cold]] void fail_for_freed(const std::string& handle) {
+        if (!fault_) fault_ = {FindingKind::invalid_handle, "passes " + handle + " that it has freed", true};
+    }
 
     static Buffer with_address(Buffer buffer, std::int64_t address) {
         buffer.address = address;
@@ -94,7 +97,7 @@ private:
         if (is_null(handle, MPI_DATATYPE_NULL)) {
             fail(FindingKind::invalid_handle, "passes a null datatype");
         } else if (objects_.handles(HandleKind::datatype).state(key_of(handle)) == Handles::State::freed) {
-            fail(FindingKind::invalid_handle, "passes a datatype that it has freed");
+            fail_for_freed("a datatype");
         } else {
             fail(FindingKind::uncommitted_datatype, "passes a datatype that it has not committed");
         }
@@ -140,7 +143,7 @@ private:
         call_.terms.reduction = reduction_of(handle);
         if (call_.terms.reduction == user_reduction &&
             objects_.handles(HandleKind::operation).state(key_of(handle)) == Handles::State::freed) {
-            return fail(FindingKind::invalid_handle, "passes an operation that it has freed");
+            return fail_for_freed("an operation");
         }
         const Reduction& reduction = reductions[call_.terms.reduction];
         const Datatype* type = buffer.amounts.type;

@@ -7,6 +7,7 @@
 
 #include "capture/clock.hpp"
 #include "capture/host.hpp"
+#include "check/output_reader.hpp"
 #include "model/wording.hpp"
 #include "store/stack_codec.hpp"
 
@@ -42,14 +43,10 @@ std::vector<Link> links_to(const std::vector<int>& neighbors, bool is_cartesian,
     return links;
 }
 
-bool is_about_freed_handle(const Fault& fault) {
-    return fault.text.ends_with("freed");
-}
-
 /// Such a call is no part of the communicator's sequence. The library may let any other fault pass.
 bool is_surely_refused(const Fault& fault) {
     return fault.kind == FindingKind::negative_count || fault.kind == FindingKind::invalid_root ||
-           (fault.kind == FindingKind::invalid_handle && !is_about_freed_handle(fault));
+           (fault.kind == FindingKind::invalid_handle && !fault.is_about_freed_handle);
 }
 
 bool returns_errors(MPI_Comm handle) {
@@ -58,6 +55,15 @@ bool returns_errors(MPI_Comm handle) {
     const bool is_fatal = handler == MPI_ERRORS_ARE_FATAL;
     PMPI_Errhandler_free(&handler);
     return !is_fatal;
+}
+
+/// The job may end as soon as a finding is known, and a launcher then drops what it has not yet read.
+Reporter::Outlets with_patient_printing(Reporter::Outlets outlets) {
+    outlets.print = [print = std::move(outlets.print)](const std::string& lines) {
+        print(lines);
+        await_reader(stderr);
+    };
+    return outlets;
 }
 
 }  // namespace
@@ -76,7 +82,8 @@ Checker::Checker(const Team& team, MPI_Group world, bool threaded, const Setting
       weights_(team.broadcast(read_anchor().wall_ns), team.size()),
       rounds_(*this, weights_),
       hang_watch_(*this, rounds_, rank_, team.size(), settings.hang_timeout_ns),
-      reporter_(Ledger(post_.ledger_table(), folder), settings.suppressions, std::move(outlets)) {
+      reporter_(Ledger(post_.ledger_table(), folder), settings.suppressions,
+                with_patient_printing(std::move(outlets))) {
     std::vector<Rank> ranks(team.size());
     std::iota(ranks.begin(), ranks.end(), 0);
     world_ = make_channel(0, "MPI_COMM_WORLD", std::move(ranks));
@@ -114,9 +121,9 @@ void Checker::refresh_name(CheckedCommunicator& comm) {
 CheckedCommunicator* Checker::find_for_collective(const Context& context, std::string_view function, MPI_Comm handle) {
     CheckedCommunicator* comm = objects.communicator(handle);
     if (comm == nullptr) [[unlikely]] {
-        const char* text =
-            is_null(handle, MPI_COMM_NULL) ? "passes a null communicator" : "passes a communicator that it has freed";
-        report_fault(context, function, handle, nullptr, {FindingKind::invalid_handle, text});
+        const bool is_freed = !is_null(handle, MPI_COMM_NULL);
+        const char* text = is_freed ? "passes a communicator that it has freed" : "passes a null communicator";
+        report_fault(context, function, handle, nullptr, {FindingKind::invalid_handle, text, is_freed});
     } else if (!comm->channel && comm->is_checkable()) [[unlikely]] {
         open_channel(handle, *comm);
     }
@@ -157,7 +164,7 @@ CheckedCommunicator* Checker::prepare(const Context& context, MPI_Comm handle, C
 [[gnu::cold]] void Checker::report_fault(const Context& context, std::string_view function, MPI_Comm handle,
                                          const CheckedCommunicator* comm, const Fault& fault) {
     // A program that handles errors gets the library's. A freed handle may crash the library instead.
-    const bool is_handled = is_refused(fault.kind) && !is_about_freed_handle(fault) &&
+    const bool is_handled = is_refused(fault.kind) && !fault.is_about_freed_handle &&
                             returns_errors(comm != nullptr ? handle : MPI_COMM_WORLD);
     const std::string call = describe_call(function, comm != nullptr ? name_of(handle, comm->shape) : "");
     Problem problem{{fault.kind,

@@ -8,8 +8,6 @@
 #include <mutex>
 #include <optional>
 #include <span>
-#include <unordered_map>
-#include <unordered_set>
 
 #include "capture/python_stacks.hpp"
 #include "check/grace.hpp"

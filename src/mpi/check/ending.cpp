@@ -8,6 +8,7 @@
 #include <map>
 #include <thread>
 
+#include "check/output_reader.hpp"
 #include "model/wording.hpp"
 #include "mpi/check/checker.hpp"
 #include "store/stack_codec.hpp"
@@ -16,6 +17,11 @@ namespace a2ascope::check {
 namespace {
 
 using namespace std::chrono_literals;
+
+constexpr auto time_to_pass_output_on = 50ms;  // For the launcher, once it has read it.
+constexpr auto time_for_other_rank_to_stop = 5s;
+constexpr auto time_for_other_hosts_to_exit = 500ms;
+constexpr auto time_for_own_host_to_exit = 20ms;
 
 /// Turns an exit status of 0 into 1. A launcher ends all ranks as soon as one fails, so this waits for the others.
 void fail_at_exit(const NodeMemory& memory) {
@@ -29,7 +35,8 @@ void fail_at_exit(const NodeMemory& memory) {
         std::fflush(nullptr);
         const auto deadline = std::chrono::steady_clock::now() + 1h;
         while (!node.is_deserted() && std::chrono::steady_clock::now() < deadline) std::this_thread::sleep_for(2ms);
-        std::this_thread::sleep_for(node.slot_count() < node.node_of().size() ? 500ms : 20ms);
+        std::this_thread::sleep_for(node.slot_count() < node.node_of().size() ? time_for_other_hosts_to_exit
+                                                                              : time_for_own_host_to_exit);
         std::exit(EXIT_FAILURE);  // The C library goes on with the remaining handlers.
     };
     ::on_exit(at_exit, new Failure{memory, ::getpid()});
@@ -53,8 +60,9 @@ void Checker::report_all(std::span<const Problem> problems) {
     if (verdict == Reporter::Verdict::stops)
         std::fputs("a2ascope: stopping the job, which would hang or corrupt data\n", stderr);
     std::fflush(nullptr);
-    // A launcher may drop what it has not yet passed on.
-    std::this_thread::sleep_for(verdict == Reporter::Verdict::stops ? 50ms : 5s);
+    await_reader(stderr);
+    std::this_thread::sleep_for(verdict == Reporter::Verdict::stops ? time_to_pass_output_on
+                                                                    : time_for_other_rank_to_stop);
     LIBRARY(PMPI_Abort)(team_.comm(), EXIT_FAILURE);
     ::_exit(EXIT_FAILURE);
 }

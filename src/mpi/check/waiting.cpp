@@ -90,6 +90,8 @@ bool Checker::holds(std::span<const MPI_Request> handles, bool needs_all) {
         const bool is_wrong = round->stage != Round::Stage::adding && !round->may_be_legal;
         const std::size_t urgency = is_wrong || rounds_.kept_count() > most_kept_rounds ? 1 : 0;
         round->is_released = now_ns - round->held_since_ns >= graces_[urgency].ns();
+        // The library may end the job over this call, before a rank that reads large debug information has said why.
+        if (round->is_released && is_wrong) reporter_.await_stop();
         is_held = is_held || !round->is_released;
         if (round->is_released && !was_in_vain[urgency]) was_in_vain[urgency] = RequestBook::is_finished(handle);
     }

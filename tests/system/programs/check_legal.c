@@ -1,6 +1,7 @@
 // Legal programs that a checker may take for wrong ones, or make hang. For 2 ranks or more.
 
 #include <pthread.h>
+#include <unistd.h>
 
 #include "check_main.h"
 #include "common.h"
@@ -279,7 +280,7 @@ static void wildcard_pending(void) {
 }
 
 static void slow_rank(void) {
-    if (is_last()) sleep_ms(4 * delay_ms);
+    while (is_last() && access("warned", F_OK) != 0) sleep_ms(5);
     MPI_Barrier(MPI_COMM_WORLD);  // site: slow barrier
 }
 

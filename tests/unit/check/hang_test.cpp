@@ -72,5 +72,28 @@ TEST(HangWatch, ARankThatOnlyPassesRecordsOnIsNotBlamed) {
     EXPECT_TRUE(job.problems[0].finding.message.ends_with("rank 2 is busy elsewhere"));
 }
 
+TEST(HangWatch, OnlyTheRankThatIsMissingFromACollectiveIsCalledSlow) {
+    constexpr std::uint32_t size = 12;
+    for (Rank slow = 0; slow < size; ++slow) {
+        SimulatedRanks job(SimulatedRanks::in_blocks(size, 4));
+        std::map<Rank, Wait> waits;
+        std::uint64_t round = 0;
+        for (Rank rank = 0; rank < size; ++rank) {
+            if (rank != slow) round = job.start(rank, {});
+        }
+        job.deliver_all();
+        for (Rank rank = 0; rank < size; ++rank) {
+            if (rank == slow) continue;
+            const Need need{job.ranks[rank].rounds.find(round)->awaited(), round};
+            waits[rank] = {0, 1, {need}, {}, false, "MPI_Barrier", encode_stack({})};
+        }
+        wait_a_minute(job, waits);
+        ASSERT_FALSE(job.problems.empty());
+        for (const Problem& problem : job.problems) {
+            EXPECT_TRUE(problem.finding.message.ends_with("rank " + std::to_string(slow) + " is busy elsewhere"));
+        }
+    }
+}
+
 }  // namespace
 }  // namespace a2ascope::check

@@ -1,7 +1,12 @@
 #include <gtest/gtest.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <thread>
 
 #include "check/handles.hpp"
 #include "check/open_requests.hpp"
+#include "check/output_reader.hpp"
 #include "check/reporter.hpp"
 
 namespace a2ascope::check {
@@ -49,6 +54,46 @@ TEST(Reporter, PrintsOnceForAllRanksAndAddressesOfALine) {
     EXPECT_EQ(total.count, 15U);
     EXPECT_EQ(total.sides.at(0).ranks, (std::vector<Rank>{0, 1, 2}));
     EXPECT_EQ(total.sides.at(0).stack.size(), 2U);
+}
+
+TEST(Reporter, AnotherRankCanWaitUntilAProblemThatStopsIsPrinted) {
+    const auto table = std::make_unique<Ledger::NodeTable>();
+    Ledger other(*table, nullptr);
+    other.await_stop();
+
+    std::atomic<bool> is_printed = false;
+    std::thread waiting;
+    const auto resolve_slowly = [&](std::string_view stacks) {
+        waiting = std::thread([&] {
+            other.await_stop();
+            EXPECT_TRUE(is_printed);
+        });
+        std::this_thread::sleep_for(std::chrono::milliseconds(10));
+        return std::string(stacks);
+    };
+    Reporter reporter(Ledger(*table, nullptr), {},
+                      {resolve_slowly, [&](const std::string&) { is_printed = true; }, [](const FindingShare&) {}});
+    const Problem problem{finding_at(FindingKind::length_mismatch, 0), true};
+    EXPECT_EQ(reporter.report({&problem, 1}), Reporter::Verdict::stops);
+    waiting.join();
+}
+
+TEST(OutputReader, IsAwaitedUntilThePipeIsEmpty) {
+    std::array<int, 2> ends{};
+    ASSERT_EQ(::pipe(ends.data()), 0);
+    std::FILE* stream = ::fdopen(ends[1], "w");
+    std::thread launcher([&] {
+        std::this_thread::sleep_for(std::chrono::milliseconds(10));
+        for (char byte = 0; ::read(ends[0], &byte, 1) == 1;) continue;
+    });
+    std::fputs("a finding\n", stream);
+    await_reader(stream);
+    int unread = -1;
+    ::ioctl(ends[0], FIONREAD, &unread);
+    EXPECT_EQ(unread, 0);
+    std::fclose(stream);
+    launcher.join();
+    ::close(ends[0]);
 }
 
 TEST(Handles, AFreeThatEndsLateSparesTheNextObject) {
