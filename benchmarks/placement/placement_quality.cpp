@@ -88,7 +88,7 @@ private:
         return layout;
     }
     Parts place() const {
-        return place_ranks(profile_, {}, nodes_, layout_of(block_), {.objective = objective_}).node_of_rank;
+        return place_ranks(profile_, {}, nodes_, layout_of(block_), {.objective = objective_}).layout.node_of_rank;
     }
     double score(const Parts& parts) const {
         const LayoutCost cost = cost_of(profile_, {}, nodes_, layout_of(parts));

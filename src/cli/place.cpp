@@ -4,6 +4,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/open_profile.hpp"
+#include "cli/parsed_option.hpp"
 #include "cli/profile_options.hpp"
 #include "cli/progress.hpp"
 #include "cli/terminal.hpp"
@@ -21,7 +22,7 @@ struct PlaceArguments {
     PlanOptions plan;
     std::optional<std::string> host_file;
     std::optional<std::string> output;
-    std::optional<Launcher> launcher;
+    std::string launcher;
     std::size_t top = 16;
     bool recorded_hosts = false;
     bool no_point_to_point = false;
@@ -140,12 +141,8 @@ void add_search_options(CLI::App& command, PlaceArguments& arguments) {
                "bottleneck: the fewest bytes through each call's busiest node (default); balance: even totals first; "
                "side-by-side: as if calls on small communicators all ran at once")
         ->type_name("GOAL");
-    const auto set_budget = [&arguments](const std::string& text) {
-        arguments.plan.search.budget = parse_duration(text);
-    };
-    command
-        .add_option_function<std::string>("--budget", set_budget,
-                                          "Search for S seconds, in place of a fixed number of steps")
+    add_parsed_option(command, "--budget", arguments.plan.search.budget, parse_duration,
+                      "Search for S seconds, in place of a fixed number of steps")
         ->type_name("S");
     command.add_flag("--no-point-to-point", arguments.no_point_to_point, "Leave point-to-point traffic out");
 }
@@ -158,8 +155,10 @@ void add_place_command(CLI::App& app) {
     arguments->profile.add_to(command);
     command.add_option("-o,--output", arguments->output, "The launcher's file to write; - is standard output")
         ->type_name("FILE");
-    add_choice(command, "--launcher", arguments->launcher, launchers(),
-               "Whose file to write (default: that of the profile's MPI library)")
+    command
+        .add_option("--launcher", arguments->launcher,
+                    "Whose file to write (default: that of the profile's MPI library)")
+        ->transform(CLI::IsMember(launcher_words(), CLI::ignore_case))
         ->type_name("NAME");
     add_host_options(command, *arguments);
     add_search_options(command, *arguments);
@@ -172,6 +171,10 @@ void add_place_command(CLI::App& app) {
     command.add_option("--top", arguments->top, "List the N busiest hosts (default: 16)")
         ->type_name("N")
         ->check(counting_number());
+    command.footer(
+        "Examples:\n"
+        "  a2ascope place app.a2a -o ranks.txt\n"
+        "  a2ascope place app.a2a --hostfile hosts --launcher slurm -o ranks.txt");
     command.callback([arguments] { place_profile(*arguments); });
 }
 

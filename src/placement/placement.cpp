@@ -1,13 +1,11 @@
 #include "placement/placement.hpp"
 
 #include <algorithm>
-#include <array>
 
 #include "placement/launch/nodes.hpp"
 #include "placement/search/judge.hpp"
 #include "placement/search/node_search.hpp"
 #include "placement/search/reduce.hpp"
-#include "placement/search/row_sums.hpp"
 #include "placement/search/score.hpp"
 #include "placement/search/sockets.hpp"
 
@@ -70,33 +68,38 @@ public:
           objective_(options.objective),
           shortlist_(nodes, start) {}
 
-    Layout place() {
+    Placed place() {
         const bool nodes_matter = shortlist_.nodes.size() > 1 && std::ranges::max(shortlist_.capacities) > 1;
         const bool sockets_matter =
             std::ranges::any_of(nodes_, [](const Node& node) { return node.socket_slots.size() > 1; });
-        if (traffic_.exchanges().empty() || (!nodes_matter && !sockets_matter)) return start_;
-
         const auto before_scoring = effort_.elapsed();
         const Scores at_start = score(traffic_, nodes_, {&start_, 1});
+        Placed placed{at_start.costs.front(), start_, at_start.costs.front()};
+        if (traffic_.exchanges().empty() || (!nodes_matter && !sockets_matter)) return placed;
+
         // The results are scored too, several at once.
-        effort_.reserve((effort_.elapsed() - before_scoring) * (sockets_matter ? 5 : 3));
-        if (effort_.spent() >= 1) return start_;
+        effort_.reserve((effort_.elapsed() - before_scoring) * (sockets_matter ? 3 : 2));
+        if (effort_.spent() >= 1) return placed;
         Reduction reduction(traffic_, at_start.rank_volumes, shortlist_.nodes.size());
-
-        constexpr double socket_portion = 0.08;
-        const double nodes_end = sockets_matter ? 1 - socket_portion : 1;
-        Layout layout = nodes_matter ? choose_nodes(reduction, at_start.costs.front(), nodes_end) : start_;
-        if (!sockets_matter) return layout;
-
-        const double end = std::min(1.0, effort_.spent() + socket_portion);
-        const std::array both{layout, arrange_sockets(reduction.workload(), nodes_, layout, effort_, end)};
-        if (both[0].slot_of_rank == both[1].slot_of_rank) return layout;
-        const std::vector<LayoutCost> costs = score(traffic_, nodes_, both).costs;
-        return both[costs[1].cross_socket_bytes < costs[0].cross_socket_bytes ? 1 : 0];
+        if (nodes_matter) choose_nodes(reduction, sockets_matter ? 1 - socket_portion : 1, placed);
+        if (sockets_matter) choose_sockets(reduction.workload(), placed);
+        return placed;
     }
 
 private:
-    Layout choose_nodes(Reduction& reduction, const LayoutCost& start_cost, double end) {
+    static constexpr double socket_portion = 0.08;  // Of the effort.
+
+    void choose_sockets(const Workload& workload, Placed& placed) {
+        const double end = std::min(1.0, effort_.spent() + socket_portion);
+        Layout layout = arrange_sockets(workload, nodes_, placed.layout, effort_, end);
+        if (layout.slot_of_rank == placed.layout.slot_of_rank) return;
+        LayoutCost cost = score(traffic_, nodes_, {&layout, 1}).costs.front();
+        if (cost.cross_socket_bytes >= placed.cost.cross_socket_bytes) return;
+        placed.layout = std::move(layout);
+        placed.cost = std::move(cost);
+    }
+
+    void choose_nodes(Reduction& reduction, double end, Placed& placed) {
         const Goal goal = objective_ == Objective::balance ? Goal{&Measures::total, &Measures::bottleneck} : Goal{};
         std::vector<Layout> layouts;
         const auto search_until = [&](double until) {
@@ -112,12 +115,14 @@ private:
             reduction.join_side_by_side();
             search_until(end);
         }
-        if (layouts.empty()) return start_;
+        if (layouts.empty()) return;
 
         std::vector<LayoutCost> costs = score(traffic_, nodes_, layouts).costs;
-        costs.insert(costs.begin(), start_cost);
+        costs.insert(costs.begin(), placed.start_cost);
         const std::size_t best = choose_best(costs, objective_);
-        return best == 0 ? start_ : layouts[best - 1];
+        if (best == 0) return;
+        placed.layout = std::move(layouts[best - 1]);
+        placed.cost = std::move(costs[best]);
     }
 
     Effort effort_;
@@ -131,46 +136,18 @@ private:
 }  // namespace
 }  // namespace search
 
-WorldMatrix placed_traffic(const Profile& profile, const TrafficChoice& traffic) {
-    const search::Traffic all(profile, traffic);
-    std::vector<Pattern> patterns;
-    for (const search::Exchange& exchange : all.exchanges()) {
-        if (exchange.route != search::Route::pattern) continue;
-        patterns.emplace_back().matrix = exchange.matrix;
-        patterns.back().usage.calls = exchange.weight;
-    }
-    search::RowSums sums(sum_of_patterns(profile, patterns).rows);
-    for (const search::Exchange& exchange : all.exchanges()) {
-        if (exchange.route == search::Route::pattern) continue;
-        const std::span<const Rank> ranks = all.ranks_of(exchange);
-        const auto add = [&](Rank sender, const Run& run) {
-            const std::uint64_t bytes = run.value * exchange.weight;
-            if (ranks.size() == all.rank_count()) return sums.add(sender, {run.begin, run.end, bytes});
-            for (const Rank receiver : ranks.subspan(run.begin, run.length())) {
-                sums.add(sender, {receiver, receiver + 1, bytes});
-            }
-        };
-        all.for_each_sender(exchange, [&](std::span<const std::uint32_t> senders, std::span<const Run> runs) {
-            for (const std::uint32_t sender : senders) {
-                for (const Run& run : runs) add(ranks[sender], run);
-            }
-        });
-    }
-    return {std::move(sums).finish()};
-}
-
 LayoutCost cost_of(const Profile& profile, const TrafficChoice& traffic, const std::vector<Node>& nodes,
                    const Layout& layout) {
     search::check_fits(profile, nodes, layout);
     return search::score(search::Traffic(profile, traffic), nodes, {&layout, 1}).costs.front();
 }
 
-Layout place_ranks(const Profile& profile, const TrafficChoice& traffic, const std::vector<Node>& nodes,
+Placed place_ranks(const Profile& profile, const TrafficChoice& traffic, const std::vector<Node>& nodes,
                    const Layout& start, const PlacementOptions& options) {
     search::check_fits(profile, nodes, start);
-    Layout layout = search::Placer(profile, traffic, nodes, start, options).place();
+    Placed placed = search::Placer(profile, traffic, nodes, start, options).place();
     if (options.on_progress) options.on_progress(1);
-    return layout;
+    return placed;
 }
 
 }  // namespace a2ascope

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "analysis/traffic.hpp"
 #include "analysis/world_matrix.hpp"
 #include "model/profile.hpp"
 
@@ -42,11 +43,8 @@ struct PlacementOptions {
 };
 
 /// Over the whole run.
-struct NodeLoad {
+struct NodeLoad : HostTraffic {
     std::uint32_t ranks = 0;
-    std::uint64_t on_node_bytes = 0;
-    std::uint64_t sent_off_node_bytes = 0;
-    std::uint64_t received_off_node_bytes = 0;
 
     /// What its ranks send plus what they receive. Totals are the more even, the less the largest is.
     std::uint64_t total_bytes() const { return 2 * on_node_bytes + sent_off_node_bytes + received_off_node_bytes; }
@@ -81,8 +79,14 @@ WorldMatrix placed_traffic(const Profile& profile, const TrafficChoice& traffic)
 LayoutCost cost_of(const Profile& profile, const TrafficChoice& traffic, const std::vector<Node>& nodes,
                    const Layout& layout);
 
+struct Placed {
+    LayoutCost start_cost;
+    Layout layout;
+    LayoutCost cost;
+};
+
 /// The best layout found: `start`, which must fit the nodes, unless another is better. It overfills no node.
-Layout place_ranks(const Profile& profile, const TrafficChoice& traffic, const std::vector<Node>& nodes,
+Placed place_ranks(const Profile& profile, const TrafficChoice& traffic, const std::vector<Node>& nodes,
                    const Layout& start, const PlacementOptions& options);
 
 }  // namespace a2ascope

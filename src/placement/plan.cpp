@@ -73,12 +73,13 @@ double saved_all_to_all_share(const PlacementPlan& plan, const Profile& profile,
 }
 
 /// From the blocking all-to-all calls alone: other calls may overlap computation, or take their time in latency.
-std::optional<PredictedSaving> predict_saving(const PlacementPlan& plan, const Selection& selection) {
+std::optional<PredictedSaving> predict_saving(const PlacementPlan& plan, const Selection& selection,
+                                              const OperationSet& counted) {
     OperationSet all_to_all;
     std::uint64_t summed_ns = 0;
     for (const KindId kind : selection.kinds()) {
         const Operation operation = selection.profile().kinds[kind].operation;
-        if (!operation.is_all_to_all()) continue;
+        if (!operation.is_all_to_all() || !counted[operation.index()]) continue;
         all_to_all.set(operation.index());
         if (operation.form == Form::blocking) summed_ns += transfer_ns(selection.usage(kind));
     }
@@ -91,6 +92,12 @@ std::optional<PredictedSaving> predict_saving(const PlacementPlan& plan, const S
     PredictedSaving saving{time.per_rank_ns(saved_ns)};
     if (time.has_elapsed) saving.share_of_run = std::min(1.0, time.share(saved_ns));
     return saving;
+}
+
+std::uint64_t link_time_ns(const LayoutCost& cost, Objective objective, double bytes_per_s) {
+    constexpr double longest_ns = 1e19;  // It fits 64 bits.
+    const std::uint64_t bytes = objective == Objective::side_by_side ? cost.side_by_side_bytes : cost.bottleneck_bytes;
+    return static_cast<std::uint64_t>(std::min(1e9 * static_cast<double>(bytes) / bytes_per_s, longest_ns));
 }
 
 }  // namespace
@@ -137,13 +144,13 @@ PlacementPlan plan_placement(const Profile& profile, const std::optional<Allocat
     add_sockets(plan, profile, map, node_of_host, options.binding.sockets);
     plan.baseline = baseline_of(map, plan.nodes, node_of_host);
 
-    const auto judge = [&](const Layout& layout) {
-        return JudgedLayout{layout, cost_of(profile, options.traffic, plan.nodes, layout)};
-    };
-    plan.before = judge(plan.baseline == Baseline::block ? block_layout(profile.run.rank_count, plan.nodes)
-                                                         : recorded_layout(profile, map, plan.nodes, node_of_host));
-    plan.after = judge(place_ranks(profile, options.traffic, plan.nodes, plan.before.layout, options.search));
-    plan.saving = predict_saving(plan, Selection(profile, options.traffic.operations));
+    plan.before.layout = plan.baseline == Baseline::block ? block_layout(profile.run.rank_count, plan.nodes)
+                                                          : recorded_layout(profile, map, plan.nodes, node_of_host);
+    Placed placed = place_ranks(profile, options.traffic, plan.nodes, plan.before.layout, options.search);
+    plan.before.cost = std::move(placed.start_cost);
+    plan.after = {std::move(placed.layout), std::move(placed.cost)};
+    const Selection everything(profile);
+    plan.saving = predict_saving(plan, everything, options.traffic.operations);
 
     // The profile vouches for as many cores as it used. Slots for ranks of several cores were counted as cores.
     if (recorded && plan.binding.level == BindTo::core && plan.binding.cores_per_rank == 1 && !options.binding.level &&
@@ -151,14 +158,10 @@ PlacementPlan plan_placement(const Profile& profile, const std::optional<Allocat
         plan.binding.level = options.binding.sockets.value_or(1) > 1 ? BindTo::socket : BindTo::none;
         plan.binding.is_known = false;
     }
-    plan.caveats = describe_plan_caveats(plan, profile, map, options);
+    plan.caveats = describe_plan_caveats(plan, everything, map, options);
     if (options.link_bytes_per_s) {
-        for (JudgedLayout* layout : {&plan.before, &plan.after}) {
-            const std::uint64_t bytes = plan.objective == Objective::side_by_side ? layout->cost.side_by_side_bytes
-                                                                                  : layout->cost.bottleneck_bytes;
-            const double time_ns = 1e9 * static_cast<double>(bytes) / *options.link_bytes_per_s;
-            layout->predicted_ns = static_cast<std::uint64_t>(std::min(time_ns, 1e19));
-        }
+        plan.before.predicted_ns = link_time_ns(plan.before.cost, plan.objective, *options.link_bytes_per_s);
+        plan.after.predicted_ns = link_time_ns(plan.after.cost, plan.objective, *options.link_bytes_per_s);
     }
     return plan;
 }

@@ -230,6 +230,12 @@ def test_output_to_an_open_log_is_added_to_it(a2ascope, pairs, command, target):
     assert Path("log").read_text() == "earlier\n" + a2ascope(*command.split(), "-o", "-").stdout
 
 
+def test_a_run_on_one_host_is_told_how_to_plan_for_more(a2ascope, pairs, monkeypatch):
+    monkeypatch.setattr(import_folders, "host_of", lambda rank: "laptop")
+    assert "--hostfile" in a2ascope("place", write_pairs("alone")).stdout
+    assert "--hostfile" not in a2ascope("place", pairs, "--launcher", "SRUN", "-o", "list").stdout
+
+
 def test_an_import_without_hosts_needs_a_host_file(a2ascope, place):
     folder = write_pairs("homeless", [kind for kind in KINDS if kind != "locations"])
     assert "--hostfile" in a2ascope("place", folder, status=1).stderr

@@ -1,24 +1,21 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <cctype>
-#include <cerrno>
-#include <cstring>
-#include <fstream>
 #include <unordered_map>
 
 #include "analysis/text.hpp"
+#include "model/ascii.hpp"
 #include "model/error.hpp"
 #include "model/run_info.hpp"
 #include "placement/launch/allocation.hpp"
 #include "placement/launch/host_names.hpp"
-#include "placement/launch/nodes.hpp"
+#include "store/typed_file.hpp"
 
 namespace a2ascope {
 namespace {
 
-constexpr std::size_t largest_host_file_bytes = 64 << 20;
+constexpr std::size_t largest_host_file_mebibytes = 64;
 
 /// The words of a line without its comment. '=' and ':' are words of their own, so spacing does not matter.
 std::vector<std::string_view> host_line_words(std::string_view line) {
@@ -165,16 +162,7 @@ Allocation parse_host_file(std::string_view text, std::string_view label) {
 }
 
 Allocation read_host_file(const std::filesystem::path& path) {
-    std::ifstream file(path, std::ios::binary);
-    std::string text;
-    std::array<char, 1 << 16> chunk{};
-    while (file && text.size() <= largest_host_file_bytes) {
-        file.read(chunk.data(), chunk.size());
-        text.append(chunk.data(), static_cast<std::size_t>(file.gcount()));
-    }
-    if (file) throw Error(printable(path.string()) + " is larger than a host file may be, 64 MiB");
-    if (!file.eof()) throw Error(fmt::format("cannot read {}: {}", printable(path.string()), std::strerror(errno)));
-    return parse_host_file(text, path.string());
+    return parse_host_file(read_typed_file(path, "a host file", largest_host_file_mebibytes), path.string());
 }
 
 }  // namespace a2ascope

@@ -7,6 +7,7 @@
 #include <charconv>
 
 #include "analysis/text.hpp"
+#include "model/ascii.hpp"
 #include "model/error.hpp"
 #include "model/run_info.hpp"
 #include "present/quantities.hpp"
@@ -112,10 +113,10 @@ bool has_only_digits_and_dots(std::string_view name) {
     return name.find_first_not_of("0123456789.") == std::string_view::npos;
 }
 
-std::string lower_case(std::string_view text) {
-    std::string lower(text);
-    std::transform(lower.begin(), lower.end(), lower.begin(), [](unsigned char c) { return std::tolower(c); });
-    return lower;
+bool is_same_host(std::string_view one, std::string_view other) {
+    const std::string first = lower_case(without_user(one));
+    const std::string second = lower_case(without_user(other));
+    return first == second || short_host_name(first) == second || first == short_host_name(second);
 }
 
 std::string excerpt(std::string_view text) {

@@ -24,7 +24,8 @@ std::string_view without_user(std::string_view name);
 std::string_view short_host_name(std::string_view name);
 bool has_only_digits_and_dots(std::string_view name);
 
-std::string lower_case(std::string_view text);
+/// Whether they are equal but for case, a user, or a domain that only one has.
+bool is_same_host(std::string_view one, std::string_view other);
 
 /// Some of the user's text, between quotes and fit for a message.
 std::string excerpt(std::string_view text);

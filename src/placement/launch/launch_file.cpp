@@ -3,13 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <numeric>
 #include <unordered_map>
 
 #include "model/error.hpp"
 #include "placement/launch/host_names.hpp"
 #include "placement/launch/nodes.hpp"
-#include "placement/launch/shell.hpp"
+#include "present/shell_word.hpp"
 
 namespace a2ascope {
 namespace {
@@ -121,7 +120,7 @@ public:
         launch_.prefix += " -genv PMI_SUBVERSION 0 -bind-to none";
         launch_.binding = BindTo::none;
         for (std::uint32_t line = 0; line < stretches.size(); ++line) stretches[line].node = line;
-        add_mpich_caveats(launch_.launcher == Launcher::mpich5 ? 500 : version,
+        add_mpich_caveats(launch_.launcher == Launcher::mpich5 ? version_number(5, 0) : version,
                           rank_map(stretches).size() > longest_rank_map);
     }
 
@@ -198,12 +197,13 @@ private:
     }
 
     void add_mpich_caveats(std::optional<std::uint32_t> version, bool is_long) {
-        if (is_long && version.value_or(401) >= 401) {
+        const auto may_be_from = [&](std::uint32_t first) { return !version || *version >= first; };
+        if (is_long && may_be_from(version_number(4, 1))) {
             launch_.caveats.push_back(
                 {"too-irregular",
                  "From MPICH 4.1, mpiexec may crash on a placement as long and irregular as this. "
                  "Start the job with srun (--launcher slurm)."});
-        } else if (version.value_or(402) >= 402) {
+        } else if (may_be_from(version_number(4, 2))) {
             launch_.caveats.push_back(
                 {"split-nodes",
                  "From MPICH 4.2, mpiexec starts the ranks on the right hosts, but takes each line of this file for a "

@@ -6,7 +6,7 @@
 namespace a2ascope {
 namespace {
 
-/// The first "MAJOR.MINOR" after `name`, as 100 times the one plus the other.
+/// The first "MAJOR.MINOR" after `name`, as a `version_number`.
 std::optional<std::uint32_t> version_after(std::string_view text, std::string_view name) {
     const std::size_t digit = text.find_first_of("0123456789", text.find(name));
     if (digit == std::string_view::npos) return std::nullopt;
@@ -15,7 +15,7 @@ std::optional<std::uint32_t> version_after(std::string_view text, std::string_vi
     std::uint8_t minor = 0;
     const char* const dot = std::from_chars(text.data() + digit, end, major).ptr;
     if (dot != end && *dot == '.') std::from_chars(dot + 1, end, minor);
-    return 100U * major + minor;
+    return version_number(major, minor);
 }
 
 std::optional<Launcher> launcher_of_library(std::string_view library) {
@@ -23,10 +23,14 @@ std::optional<Launcher> launcher_of_library(std::string_view library) {
     if (library.find("CRAY MPICH") != std::string_view::npos) return Launcher::cray;
     if (library.find("Intel(R) MPI") != std::string_view::npos) return Launcher::intel;
     if (const auto version = version_after(library, "Open MPI")) {
-        return *version < 500 ? Launcher::openmpi4 : Launcher::openmpi5;
+        return *version < version_number(5, 0) ? Launcher::openmpi4 : Launcher::openmpi5;
     }
     if (mpich_version(library)) return Launcher::mpich;
     return std::nullopt;
+}
+
+Launcher open_mpi_of(const std::filesystem::path& mpirun) {
+    return mpirun.empty() || mpirun.filename() == "orterun" ? Launcher::openmpi4 : Launcher::openmpi5;
 }
 
 Launcher launcher_at_hand(const Environment& environment, const std::filesystem::path& mpirun) {
@@ -34,7 +38,7 @@ Launcher launcher_at_hand(const Environment& environment, const std::filesystem:
     if (!environment("SLURM_JOB_ID").empty()) return Launcher::slurm;
     if (!environment("I_MPI_ROOT").empty()) return Launcher::intel;
     if (mpirun.filename().string().ends_with("hydra")) return Launcher::mpich;
-    return mpirun.empty() || mpirun.filename() == "orterun" ? Launcher::openmpi4 : Launcher::openmpi5;
+    return open_mpi_of(mpirun);
 }
 
 }  // namespace
@@ -50,15 +54,27 @@ std::string launcher_name(Launcher launcher) {
     return std::ranges::find_if(all, [&](const auto& entry) { return entry.second == launcher; })->first;
 }
 
+std::vector<std::string> launcher_words() {
+    std::vector<std::string> words{"openmpi", "srun"};
+    for (const auto& entry : launchers()) words.push_back(entry.first);
+    std::ranges::sort(words);
+    return words;
+}
+
 std::optional<std::uint32_t> mpich_version(std::string_view mpi_library) {
     return version_after(mpi_library, "MPICH Version");
 }
 
-Launcher choose_launcher(std::optional<Launcher> chosen, std::string_view mpi_library, const Environment& environment,
+Launcher choose_launcher(std::string_view word, std::string_view mpi_library, const Environment& environment,
                          const std::filesystem::path& mpirun) {
-    if (!chosen) chosen = launcher_of_library(mpi_library);
-    if (!chosen) chosen = launcher_at_hand(environment, mpirun);
-    return *chosen == Launcher::mpich && mpich_version(mpi_library).value_or(0) >= 500 ? Launcher::mpich5 : *chosen;
+    Launcher chosen = launcher_of_library(mpi_library).value_or(launcher_at_hand(environment, mpirun));
+    if (word == "openmpi") {
+        const bool is_open_mpi = chosen == Launcher::openmpi4 || chosen == Launcher::openmpi5;
+        return is_open_mpi ? chosen : open_mpi_of(mpirun);
+    }
+    if (!word.empty()) chosen = word == "srun" ? Launcher::slurm : launchers().at(std::string(word));
+    const bool is_from_5 = mpich_version(mpi_library).value_or(0) >= version_number(5, 0);
+    return chosen == Launcher::mpich && is_from_5 ? Launcher::mpich5 : chosen;
 }
 
 }  // namespace a2ascope

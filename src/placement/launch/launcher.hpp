@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "placement/launch/allocation.hpp"
 
@@ -13,16 +14,22 @@ namespace a2ascope {
 
 enum class Launcher : std::uint8_t { openmpi4, openmpi5, slurm, mpich, mpich5, intel, cray };
 
-/// By the names that `--launcher` takes.
 std::map<std::string, Launcher> launchers();
 std::string launcher_name(Launcher launcher);
+/// What `--launcher` takes: those names, `srun` and `openmpi`.
+std::vector<std::string> launcher_words();
 
-/// MPICH's version as 402 for 4.2, from what MPI_Get_library_version gave; nothing for another library.
+/// A library's version as one number.
+constexpr std::uint32_t version_number(std::uint32_t major, std::uint32_t minor) {
+    return 100 * major + minor;
+}
+
+/// MPICH's `version_number`, from what MPI_Get_library_version gave; nothing for another library.
 std::optional<std::uint32_t> mpich_version(std::string_view mpi_library);
 
 /// Goes by the profile's library, else by the environment, else by `mpirun`: the one on PATH, with links followed.
-/// `chosen` is kept, except that `mpich` becomes `mpich5` for that library.
-Launcher choose_launcher(std::optional<Launcher> chosen, std::string_view mpi_library, const Environment& environment,
+/// A `word` comes first, but leaves the version of `openmpi` and `mpich` to those.
+Launcher choose_launcher(std::string_view word, std::string_view mpi_library, const Environment& environment,
                          const std::filesystem::path& mpirun);
 
 }  // namespace a2ascope

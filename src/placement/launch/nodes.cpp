@@ -6,6 +6,7 @@
 #include <numeric>
 #include <unordered_map>
 
+#include "model/ascii.hpp"
 #include "model/error.hpp"
 #include "placement/launch/host_names.hpp"
 #include "present/quantities.hpp"
@@ -176,12 +177,6 @@ std::optional<std::vector<std::uint32_t>> stand_ins(const HostMap& map, const st
     node_of_host.assign(map.hosts.size(), no_id);
     if (pair_by_size(map, nodes, node_of_host)) return node_of_host;
     return std::nullopt;
-}
-
-bool is_same_host(std::string_view one, std::string_view other) {
-    const std::string first = lower_case(without_user(one));
-    const std::string second = lower_case(without_user(other));
-    return first == second || short_host_name(first) == second || first == short_host_name(second);
 }
 
 void divide_into_sockets(Node& node, const std::vector<std::uint32_t>& limits) {

@@ -23,9 +23,6 @@ std::uint32_t slots_of(const Node& node);
 /// For each recorded host, a node of its own that has room for its ranks: the one of that name where possible.
 std::optional<std::vector<std::uint32_t>> stand_ins(const HostMap& map, const std::vector<Node>& nodes);
 
-/// Whether they are equal but for case, a user, or a domain that only one has.
-bool is_same_host(std::string_view one, std::string_view other);
-
 /// Deals the node's slots to sockets, to none more than its limit while another has room.
 void divide_into_sockets(Node& node, const std::vector<std::uint32_t>& limits);
 

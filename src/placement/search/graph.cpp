@@ -33,6 +33,10 @@ struct Scoped {
 /// Held to exact sizes, Scotch cannot move a rank to improve a cut. How much slack is best depends on the graph.
 constexpr std::array slacks{0.01, 0.03, 0.003};
 
+/// Above this, Scotch only bisects. Its refining of all parts at once takes time for every link times the parts at its
+/// end, which for scattered traffic is far more than all the annealing that follows.
+constexpr std::size_t most_links_to_refine = 1U << 20;
+
 /// Scotch merges along the heaviest links whatever its seed, so later seeds also change the weights a little.
 double blur(Unit a, Unit b, std::size_t seed) {
     if (seed < slacks.size()) return 1;
@@ -125,7 +129,8 @@ Assignment partition(const Graph& graph, std::span<const std::uint32_t> quotas,
                          : SCOTCH_archCmpltw(&target.value, part_count, node_weights.data()));
     const double slack = slacks[seed % slacks.size()];
     Scoped<SCOTCH_Strat, SCOTCH_stratInit, SCOTCH_stratExit> strategy;
-    check_scotch(SCOTCH_stratGraphMapBuild(&strategy.value, SCOTCH_STRATBALANCE, part_count, slack));
+    const SCOTCH_Num flags = SCOTCH_STRATBALANCE | (ends.size() > most_links_to_refine ? SCOTCH_STRATRECURSIVE : 0);
+    check_scotch(SCOTCH_stratGraphMapBuild(&strategy.value, flags, part_count, slack));
     std::vector<SCOTCH_Num> parts(graph.unit_count());
     check_scotch(SCOTCH_graphMap(&bound.value, &target.value, &strategy.value, parts.data()));
 

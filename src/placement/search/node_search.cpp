@@ -14,6 +14,18 @@
 namespace a2ascope::search {
 namespace {
 
+// The share of the effort that is left which each phase takes.
+constexpr double starts_portion = 0.2;
+constexpr double trials_portion = 0.3;
+constexpr double pursuit_portion = 0.8;
+constexpr double ties_portion = 0.85;
+constexpr double ties_portion_at_zero = 0.2;  // If nothing is left of the first measure.
+constexpr double settling_portion = 0.6;
+constexpr double portion_without_gain = 0.15;  // For all phases after trials that found nothing.
+
+constexpr std::size_t most_partitions = 18;
+constexpr double weight_of_smooth_peak = 4;
+
 class NodeSearch {
 public:
     NodeSearch(const Workload& workload, std::span<const std::uint32_t> capacities, const Assignment& start, Goal goal,
@@ -25,21 +37,21 @@ public:
 
     std::vector<Assignment> run(double end) {
         if (is_indifferent()) return {};
-        const std::vector<Found> starts = gather_starts(effort_.after(0.2, end));
+        const std::vector<Found> starts = gather_starts(effort_.after(starts_portion, end));
         const Found first_guess = best_;
-        const Trial trial = try_courses(starts, effort_.after(0.3, end));
+        const Trial trial = try_courses(starts, effort_.after(trials_portion, end));
         const bool has_gained = first_of(best_) < first_of(start_) * (1 - tolerance);
-        if (!has_gained && !effort_.has_budget()) end = effort_.after(0.15, end);
-        if (first_of(best_) > goal_.rounding) pursue(trial, effort_.after(0.8, end));
+        if (!has_gained && !effort_.has_budget()) end = effort_.after(portion_without_gain, end);
+        if (first_of(best_) > goal_.rounding) pursue(trial, effort_.after(pursuit_portion, end));
         const Found lowest = best_;
         goal_.enough = std::min(first_of(start_), first_of(best_) * (1 + tolerance));
-        break_ties(effort_.after(first_of(best_) > goal_.rounding ? 0.85 : 0.2, end));
+        break_ties(effort_.after(first_of(best_) > goal_.rounding ? ties_portion : ties_portion_at_zero, end));
 
         std::vector<Assignment> results;
         for (const Found* found : {&std::as_const(best_), &lowest, &first_guess}) {
             if (!goal_.prefers(found->measures, start_.measures)) continue;
             Assignment settled = settle(state_, goal_, capacities_, start_.assignment, found->assignment, effort_,
-                                        effort_.after(0.6, end));
+                                        effort_.after(settling_portion, end));
             if (std::ranges::count(results, settled) == 0) results.push_back(std::move(settled));
         }
         return results;
@@ -56,7 +68,7 @@ private:
     double first_of(const Found& found) const { return (found.measures.*goal_.first).exact; }
     /// The smooth peak tells how much a longer search would still find.
     double promise(const Measures& measures) const {
-        return (measures.*goal_.first).exact + 4 * (measures.*goal_.first).smooth;
+        return (measures.*goal_.first).exact + weight_of_smooth_peak * (measures.*goal_.first).smooth;
     }
 
     Found measure(const Assignment& assignment) {
@@ -145,7 +157,7 @@ private:
             });
         }
         const double work = partition_work(graph, capacities_.size());
-        for (std::size_t seed = 0; seed < 18 && graph.link_count() > 0; ++seed) {
+        for (std::size_t seed = 0; seed < most_partitions && graph.link_count() > 0; ++seed) {
             // The first of each kind is made whatever the default count of steps says.
             if ((seed >= choices.size() || effort_.is_hurried()) && !effort_.allows(work, end)) break;
             add(partitions, partition(graph, choices[seed % choices.size()], capacities_, seed));
@@ -167,7 +179,7 @@ private:
             Trial& trial = trials[index];
             const double portion = 1 / static_cast<double>(trials.size() - index);
             const Found found = descend(trial.from->assignment, trial.course, effort_.after(portion, end));
-            trial.outcome = first_of(found) + 4 * (state_.measures().*goal_.first).smooth;
+            trial.outcome = first_of(found) + weight_of_smooth_peak * (state_.measures().*goal_.first).smooth;
         }
         return *std::ranges::min_element(trials, {}, &Trial::outcome);
     }

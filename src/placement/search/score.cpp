@@ -103,14 +103,14 @@ public:
         std::uint64_t busiest = 0;
         for (std::size_t index = 0; index < on_node_.size(); ++index) {
             const Places::Place& node = nodes_.places()[index];
-            NodeLoad load{.on_node_bytes = std::exchange(on_node_[index], 0) * exchange.weight};
+            HostTraffic load{.on_node_bytes = std::exchange(on_node_[index], 0) * exchange.weight};
             for (const std::uint32_t position : node.positions) {
                 load.sent_off_node_bytes += sent[position];
                 load.received_off_node_bytes += received[position];
             }
             load.sent_off_node_bytes = load.sent_off_node_bytes * exchange.weight - load.on_node_bytes;
             load.received_off_node_bytes = load.received_off_node_bytes * exchange.weight - load.on_node_bytes;
-            busiest = std::max(busiest, one_way(load));
+            busiest = std::max(busiest, load.link_bytes());
             add_load(cost_.loads[node.id], load);
             if (runs_beside_others) add_load(side_by_side_[node.id], load);
         }
@@ -124,17 +124,14 @@ public:
 
     LayoutCost finish() {
         std::uint64_t busiest = 0;
-        for (const NodeLoad& load : side_by_side_) busiest = std::max(busiest, one_way(load));
+        for (const HostTraffic& load : side_by_side_) busiest = std::max(busiest, load.link_bytes());
         cost_.side_by_side_bytes += busiest;
         for (const NodeLoad& load : cost_.loads) cost_.off_node_bytes += load.sent_off_node_bytes;
         return std::move(cost_);
     }
 
 private:
-    static std::uint64_t one_way(const NodeLoad& load) {
-        return std::max(load.sent_off_node_bytes, load.received_off_node_bytes);
-    }
-    static void add_load(NodeLoad& sum, const NodeLoad& load) {
+    static void add_load(HostTraffic& sum, const HostTraffic& load) {
         sum.on_node_bytes += load.on_node_bytes;
         sum.sent_off_node_bytes += load.sent_off_node_bytes;
         sum.received_off_node_bytes += load.received_off_node_bytes;
@@ -144,7 +141,7 @@ private:
     std::optional<Places> sockets_;
     std::vector<std::uint64_t> on_node_;  // In the open exchange, by index in `nodes_`.
     std::uint64_t cross_socket_ = 0;
-    std::vector<NodeLoad> side_by_side_;
+    std::vector<HostTraffic> side_by_side_;
     LayoutCost cost_;
 };
 

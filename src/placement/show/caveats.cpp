@@ -2,20 +2,19 @@
 
 #include <fmt/core.h>
 
-#include "analysis/selection.hpp"
 #include "present/quantities.hpp"
 #include "present/run_text.hpp"
 
 namespace a2ascope {
 namespace {
 
-void add_traffic_caveats(std::vector<PlanCaveat>& caveats, const Profile& profile, const TrafficChoice& traffic) {
+void add_traffic_caveats(std::vector<PlanCaveat>& caveats, const Selection& everything, const TrafficChoice& traffic) {
+    const Profile& profile = everything.profile();
     if (!profile.complete()) {
         caveats.push_back({"incomplete",
                            "The profile is INCOMPLETE: the placement suits only the part of the job that "
                            "it covers."});
     }
-    const Selection everything(profile);
     OperationSet left_out;
     std::uint64_t uncounted_calls = 0;
     for (const KindId kind : everything.kinds()) {
@@ -48,10 +47,10 @@ void add_traffic_caveats(std::vector<PlanCaveat>& caveats, const Profile& profil
 
 }  // namespace
 
-std::vector<PlanCaveat> describe_plan_caveats(const PlacementPlan& plan, const Profile& profile, const HostMap& map,
-                                              const PlanOptions& options) {
+std::vector<PlanCaveat> describe_plan_caveats(const PlacementPlan& plan, const Selection& everything,
+                                              const HostMap& map, const PlanOptions& options) {
     std::vector<PlanCaveat> caveats;
-    add_traffic_caveats(caveats, profile, options.traffic);
+    add_traffic_caveats(caveats, everything, options.traffic);
     if (!map.hosts.empty() && plan.most_ranks_on_node() > fullest_host(map).ranks.size()) {
         caveats.push_back(
             {"fuller-nodes", fmt::format("A node gets {}, where the recorded hosts had at most {}. It needs the cores "

@@ -45,11 +45,8 @@ void add_cost_table(Page& page, const PlacementPlan& plan, bool sets_sockets) {
 
 void add_host_table(Page& page, const PlacementPlan& plan, std::size_t top) {
     constexpr std::size_t bar_columns = 16;
-    const auto link_bytes = [](const NodeLoad& load) {
-        return std::max(load.sent_off_node_bytes, load.received_off_node_bytes);
-    };
     const auto peak_of = [&](std::size_t node) {
-        return std::max(link_bytes(plan.before.cost.loads[node]), link_bytes(plan.after.cost.loads[node]));
+        return std::max(plan.before.cost.loads[node].link_bytes(), plan.after.cost.loads[node].link_bytes());
     };
     std::vector<std::size_t> listed(plan.nodes.size());
     std::iota(listed.begin(), listed.end(), 0);
@@ -60,7 +57,7 @@ void add_host_table(Page& page, const PlacementPlan& plan, std::size_t top) {
 
     std::vector<TableRow> rows;
     const auto add = [&](const std::string& name, const char* when, const NodeLoad& load, bool is_after) {
-        const double share = ratio(link_bytes(load), peak);
+        const double share = ratio(load.link_bytes(), peak);
         rows.push_back({{name, when, format_count(load.ranks), format_bytes(load.on_node_bytes),
                          format_bytes(load.sent_off_node_bytes), format_bytes(load.received_off_node_bytes),
                          page.bar(is_after ? share : 0, is_after ? 0 : share, bar_columns)}});
@@ -73,7 +70,7 @@ void add_host_table(Page& page, const PlacementPlan& plan, std::size_t top) {
     page.table({{"Host", Column::Kind::name},
                 {"", Column::Kind::label},
                 {"Ranks"},
-                {"On node"},
+                {"On-node"},
                 {"Sent off"},
                 {"Received"},
                 {"", Column::Kind::label}},
@@ -141,10 +138,13 @@ std::string text_plan(const PlacementPlan& plan, const std::optional<Launch>& la
     page.blank_line();
     page.paragraph(gain_sentence(plan, !launch || launch->sets_sockets));
     if (plan.saving) page.paragraph(saving_sentence(plan));
+    if (plan.source == Allocation::Source::recorded && plan.nodes.size() == 1) {
+        page.paragraph("To plan for a cluster, name its hosts with --hostfile, as in a line 'node[1-4] slots=32'.");
+    }
     add_host_table(page, plan, top);
 
     const std::vector<PlanCaveat> caveats = all_caveats(plan, launch);
-    if (!caveats.empty()) page.heading("Mind");
+    if (!caveats.empty()) page.heading("Caveats");
     for (const PlanCaveat& caveat : caveats) page.paragraph(caveat.message, "- ");
 
     if (!launch) {

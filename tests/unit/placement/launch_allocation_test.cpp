@@ -108,7 +108,10 @@ TEST(DefaultLauncher, FollowsTheLibraryAndThenTheEnvironment) {
     EXPECT_EQ(chosen("", {{"SLURM_JOB_ID", "7"}}), "slurm");
     EXPECT_EQ(chosen("", {}, "/usr/bin/mpiexec.hydra"), "mpich");
     EXPECT_EQ(chosen("", {}, "/usr/bin/orterun"), "openmpi4");
-    EXPECT_EQ(choose_launcher(Launcher::slurm, "Open MPI v4.1.4", having({}), ""), Launcher::slurm);
+    EXPECT_EQ(choose_launcher("slurm", "Open MPI v4.1.4", having({}), ""), Launcher::slurm);
+    EXPECT_EQ(choose_launcher("srun", "Open MPI v4.1.4", having({}), ""), Launcher::slurm);
+    EXPECT_EQ(choose_launcher("openmpi", "Open MPI v5.0.7", having({}), "/bin/orterun"), Launcher::openmpi5);
+    EXPECT_EQ(choose_launcher("openmpi", "MPICH Version: 4.0.2", having({}), "/bin/orterun"), Launcher::openmpi4);
 }
 
 }  // namespace

@@ -22,7 +22,7 @@ Layout place(const Profile& profile, const std::vector<Node>& nodes, const Layou
              PlacementOptions options = {}) {
     const double ranks = profile.run.rank_count;
     options.effort = std::min(1.0, std::pow(6 / ranks, 2.5));
-    return place_ranks(profile, {}, nodes, start, options);
+    return place_ranks(profile, {}, nodes, start, options).layout;
 }
 
 std::size_t ranks_moved(const Layout& start, const Layout& result) {
@@ -48,7 +48,8 @@ TEST(PlaceRanks, FindsWhatExhaustiveSearchFinds) {
         for (CallsToAdd& call : calls) call.bytes = random_matrix(size);
         const std::vector<Node> nodes = nodes_of({pick(2, 3), pick(2, 4), 2});
         const Objective objective = random_objective();
-        const Layout result = place_ranks(profile_of(size, calls), {}, nodes, random_layout(nodes, size), {objective});
+        const Layout result =
+            place_ranks(profile_of(size, calls), {}, nodes, random_layout(nodes, size), {objective}).layout;
         RC_ASSERT(cost(calls, nodes, result).measures(objective) == optimum(calls, nodes, size, objective));
     }));
 }
@@ -61,9 +62,14 @@ TEST(PlaceRanks, FitsRepeatsAndIsNeverWorse) {
         const std::vector<Node> nodes = random_nodes(size);
         const Layout start = random_layout(nodes, size);
         const PlacementOptions options{.objective = random_objective(), .effort = 0.01};
-        const Layout result = place_ranks(profile, {}, nodes, start, options);
+        const auto [start_cost, result, cost] = place_ranks(profile, {}, nodes, start, options);
+        const auto figures = [](const LayoutCost& of) {
+            return std::array{of.bottleneck_bytes, of.off_node_bytes, of.cross_socket_bytes, of.loads[0].total_bytes()};
+        };
+        RC_ASSERT(figures(start_cost) == figures(cost_of(profile, {}, nodes, start)));
+        RC_ASSERT(figures(cost) == figures(cost_of(profile, {}, nodes, result)));
         RC_ASSERT(fits(result, nodes));
-        RC_ASSERT(is_unchanged(result, place_ranks(profile, {}, nodes, start, options)));
+        RC_ASSERT(is_unchanged(result, place_ranks(profile, {}, nodes, start, options).layout));
 
         const Cost before = cost(calls, nodes, start);
         const Cost after = cost(calls, nodes, result);
@@ -108,7 +114,8 @@ TEST(PlaceRanks, DoesNotRuinAHaloForAnAllToAll) {
     const Layout start = block_layout(nodes, 4);
     EXPECT_TRUE(is_unchanged(start, place(job.profile, nodes, start)));
 
-    const Numbers without_halo = place_ranks(job.profile, {.point_to_point = false}, nodes, start, {}).node_of_rank;
+    const Numbers without_halo =
+        place_ranks(job.profile, {.point_to_point = false}, nodes, start, {}).layout.node_of_rank;
     EXPECT_EQ(without_halo[0], without_halo[2]);
 }
 
@@ -186,7 +193,7 @@ TEST(PlaceRanks, DoesNotSearchWhereNothingCanChange) {
         double furthest = 0;
         const Layout start = block_layout(nodes, profile.run.rank_count);
         const auto note = [&](double share) { furthest = share < 1 ? share : furthest; };
-        EXPECT_TRUE(is_unchanged(start, place_ranks(profile, {}, nodes, start, {.on_progress = note})));
+        EXPECT_TRUE(is_unchanged(start, place_ranks(profile, {}, nodes, start, {.on_progress = note}).layout));
         return furthest > 0.02;
     };
     const Profile ring = profile_of(3, {{.bytes = {{0, 1, 0}, {0, 0, 2}, {3, 0, 0}}}});

@@ -1,33 +1,31 @@
-#include "placement/launch/shell.hpp"
+#pragma once
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cctype>
+#include <string>
+#include <string_view>
 
 #include "analysis/text.hpp"
+#include "model/ascii.hpp"
 
 namespace a2ascope {
 
-std::string shell_word(std::string_view word) {
+/// What a shell reads as this one word, for a person to copy. It is on one line and has no control characters.
+inline std::string shell_word(std::string_view word) {
     const auto is_plain = [](unsigned char c) {
         return std::isalnum(c) != 0 || std::string_view("%+,-./:=@_").find(static_cast<char>(c)) != std::string::npos;
     };
     if (!word.empty() && word.front() != '=' && std::ranges::all_of(word, is_plain)) return std::string(word);
+    if (printable(word) == word) return single_quoted(word);
 
-    const bool needs_escapes = printable(word) != word;
-    std::string quoted = needs_escapes ? "$'" : "'";
+    std::string escaped = "$'";
     for (const char character : word) {
         const auto byte = static_cast<unsigned char>(character);
-        if (needs_escapes && !is_plain(byte)) {
-            quoted += fmt::format("\\{:03o}", byte);
-        } else if (character == '\'') {
-            quoted += "'\\''";
-        } else {
-            quoted += character;
-        }
+        escaped += is_plain(byte) ? std::string(1, character) : fmt::format("\\{:03o}", byte);
     }
-    return quoted + "'";
+    return escaped + "'";
 }
 
 }  // namespace a2ascope
