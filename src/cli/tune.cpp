@@ -9,6 +9,7 @@
 #include "cli/commands.hpp"
 #include "cli/mpi_job.hpp"
 #include "cli/open_profile.hpp"
+#include "cli/parsed_option.hpp"
 #include "cli/progress.hpp"
 #include "cli/terminal.hpp"
 #include "launch/mpi_family.hpp"
@@ -21,7 +22,6 @@ namespace {
 struct TuneArguments {
     tune::TuneOptions options;
     std::string folder;
-    std::string budget = "60";
     std::optional<std::string> explained_path;
     std::string mpi;
     bool json = false;
@@ -68,12 +68,14 @@ void add_tune_command(CLI::App& app) {
     CLI::App& command =
         *app.add_subcommand("tune", "Find the fastest all-to-all algorithms, once per rank under an MPI launcher");
     CLI::Option* profile =
-        command.add_option("--for", options.profile_path, "Tune for a profile's calls")->type_name("P");
+        command.add_option("--for", options.profile_path, "Tune for a profile's calls")->type_name("PROFILE");
+    const auto parse_seconds = [](const std::string& text) { return parse_duration(text).count(); };
     const std::vector<CLI::Option*> of_tuning{
         command.add_option("-o,--output", arguments->folder, "The folder for the settings and the page")
             ->type_name("DIR"),
         profile,
-        command.add_option("--budget", arguments->budget, "Take at most S seconds (default: 60)")->type_name("S"),
+        add_parsed_option(command, "--budget", options.budget_s, parse_seconds, "Take at most S seconds (default: 60)")
+            ->type_name("S"),
         command
             .add_option("--ranks", options.rank_counts,
                         "Sizes of communicator, between commas (default: the job's, its half, quarter and eighth)")
@@ -96,11 +98,6 @@ void add_tune_command(CLI::App& app) {
     command.callback([arguments] {
         if (arguments->explained_path) return explain_rules_file(*arguments->explained_path, arguments->json);
         if (arguments->folder.empty()) throw CLI::RequiredError("--output or --explain");
-        try {
-            arguments->options.budget_s = parse_duration(arguments->budget).count();
-        } catch (const Error& error) {
-            throw CLI::ValidationError("--budget", error.what());
-        }
         arguments->options.set_aside = tune::prepare_environment(is_first_rank());
         run_as_rank(arguments->mpi, [&](World& world) { return tune_as_rank(world, *arguments); });
     });

@@ -6,9 +6,14 @@
 namespace a2ascope::tune {
 namespace {
 
-constexpr double least_gain = 0.03;    // Also the largest loss that passes for none.
-constexpr double certain_gain = 0.01;  // What the confidence interval must promise.
+constexpr double least_gain = 0.03;            // Also the largest loss that passes for none.
+constexpr double certain_gain = 0.01;          // What the confidence interval must promise.
+constexpr double large_gain = 3 * least_gain;  // Needs no second witness. Also the largest loss that noise may explain.
 constexpr double tight_interval = 0.015;
+constexpr double narrowest_gap = 0.03;   // Between two sizes, as a share of the lower.
+constexpr double loss_in_gap = 0.02;     // That share, times what a call on the wrong side of a crossover loses.
+constexpr double narrowest_band = 1.25;  // Its last size over its first.
+constexpr std::size_t fewest_samples_for_hint = 3;
 constexpr std::size_t fewest_samples = 8;
 constexpr std::size_t fewest_final_samples = 24;  // Taken at several times, since noise comes in spells.
 constexpr std::size_t most_samples = 300;
@@ -25,7 +30,8 @@ Ratio standing(const Point& point, std::size_t contender, Contest contest) {
 }
 
 bool seems_faster(const Point& point, std::size_t contender, Contest contest) {
-    return point.samples[contender].count() >= 3 && standing(point, contender, contest).median <= 1 - least_gain;
+    return point.samples[contender].count() >= fewest_samples_for_hint &&
+           standing(point, contender, contest).median <= 1 - least_gain;
 }
 
 bool is_faster(const Point& point, std::size_t contender, Contest contest) {
@@ -37,7 +43,7 @@ bool may_harm(const Point& point, std::size_t contender, Contest contest) {
     if (contender == default_contender) return false;
     if (point.samples[contender].count() == 0 || point.verdicts[contest].withdrawn == contender) return true;
     const Ratio ratio = standing(point, contender, contest);
-    return ratio.median > 1 + (ratio.low > 1 ? least_gain : 3 * least_gain);
+    return ratio.median > 1 + (ratio.low > 1 ? least_gain : large_gain);
 }
 
 /// A rule cannot tell the patterns of one size apart.
@@ -56,7 +62,7 @@ std::size_t winner_at(const Series& series, std::span<const Point* const> curve,
         };
         // Among so many points some win by luck, so the sizes on either side are heard too.
         const bool is_backed = holds(seems_faster, index - 1) || holds(seems_faster, index + 1) ||
-                               standing(point, contender, contest).high <= 1 - 3 * least_gain;
+                               standing(point, contender, contest).high <= 1 - large_gain;
         const bool is_between_gains = holds(is_faster, index - 1) && holds(is_faster, index + 1);
         return takes_part(series.contenders[contender], contest) && holds(seems_faster, index) &&
                ((holds(is_faster, index) && is_backed) || is_between_gains) &&
@@ -148,7 +154,7 @@ std::vector<Band> bands_between_points(const Series& series, Contest contest) {
 
 /// The check may be too short for a tight interval, so a large gain needs none.
 bool is_confirmed(Ratio ratio) {
-    return ratio.median <= 1 - (ratio.high < 1 ? certain_gain : 3 * least_gain);
+    return ratio.median <= 1 - (ratio.high < 1 ? certain_gain : large_gain);
 }
 
 void set_verdicts(Series& series, std::uint64_t block_bytes, Contest contest, std::size_t contender) {
@@ -165,7 +171,8 @@ void drop_slivers(Series& series, Contest contest) {
         const auto is_called = [&](const Point& point) { return point.calls > 0 && bytes.holds(point.block_bytes); };
         const bool is_alone =
             bands[index - 1].contender == default_contender && bands[index + 1].contender == default_contender;
-        if (!is_alone || 4 * bytes.last >= 5 * bytes.first || std::ranges::any_of(series.points, is_called)) continue;
+        const bool is_wide = static_cast<double>(bytes.last) >= narrowest_band * static_cast<double>(bytes.first);
+        if (!is_alone || is_wide || std::ranges::any_of(series.points, is_called)) continue;
         for (Point& point : series.points) {
             if (bytes.holds(point.block_bytes)) point.verdicts[contest].contender = default_contender;
         }
@@ -226,7 +233,8 @@ std::vector<std::size_t> open_contenders(const Series& series, const Point& poin
         for (const Contest contest : contests) {
             const bool counts =
                 contest == by_own || (!series.contenders[contender].own && !ignores_size(series, contest));
-            if (counts && samples.count() >= 3) target[contest] = std::min(target[contest], samples.ratio().high);
+            if (counts && samples.count() >= fewest_samples_for_hint)
+                target[contest] = std::min(target[contest], samples.ratio().high);
         }
     }
     std::vector<std::size_t> open;
@@ -234,7 +242,10 @@ std::vector<std::size_t> open_contenders(const Series& series, const Point& poin
         const std::size_t count = point.samples[contender].count();
         const Ratio ratio = point.samples[contender].ratio();
         const double lag = ratio.low / target[series.contenders[contender].own ? by_own : by_library];
-        const bool has_lost = count >= 3 && lag > (count < fewest_samples ? 2 : count < fewest_final_samples ? 1.1 : 1);
+        // The fewer its samples, the further behind it has to be.
+        const bool has_lost = count >= fewest_samples_for_hint && lag > (count < fewest_samples         ? 2
+                                                                         : count < fewest_final_samples ? 1.1
+                                                                                                        : 1);
         const bool is_known =
             count >= fewest_final_samples && ratio.high - ratio.low <= 2 * tight_interval * ratio.median;
         if (count > 0 && count < most_samples && !has_lost && !is_known) open.push_back(contender);
@@ -260,7 +271,8 @@ std::vector<std::uint64_t> sizes_at_crossovers(const Series& series) {
                          standing(high, below, contest).median / standing(high, above, contest).median);
             // The more a call on the wrong side loses, the narrower the gap that is left.
             const double gap = static_cast<double>(high.block_bytes) / static_cast<double>(low.block_bytes) - 1;
-            return stake > 1 + 2 * least_gain && gap > std::max(0.03, 0.02 / (stake - 1)) * (contest == by_own ? 4 : 1);
+            return stake > 1 + 2 * least_gain &&
+                   gap > std::max(narrowest_gap, loss_in_gap / (stake - 1)) * (contest == by_own ? 4 : 1);
         };
         const std::uint64_t middle = size_between(low.block_bytes, high.block_bytes);
         const bool is_settled = !is_unknown(series, low) && !is_unknown(series, high);

@@ -20,6 +20,13 @@ std::string as_its_author_saw_it(std::string_view bytes) {
     return text;
 }
 
+/// UTF-16 has zeros too, but hardly another control character beside line ends and tabs.
+bool is_binary(std::string_view bytes) {
+    const auto is_odd = [](unsigned char byte) { return byte > 0 && byte < '\t'; };
+    const bool has_mark = bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff");
+    return !has_mark && bytes.find('\0') != std::string_view::npos && std::ranges::any_of(bytes, is_odd);
+}
+
 std::string canonical(const RulesReading& reading) {
     return reading.rules ? format_rules(*reading.rules) : "";
 }
@@ -68,8 +75,7 @@ private:
 
     void add_entry(const RanksEntry& entry, exchange::Range covers) {
         if (covers.last == 0) return;
-        const bool changes = std::ranges::any_of(entry.rules, [](const SizeRule& rule) { return rule.algorithm != 0; });
-        if (changes && entry.ranks > 2 && covers.first < entry.ranks) {
+        if (!entry.keeps_default() && entry.ranks > 2 && covers.first < entry.ranks) {
             warn("smaller-communicators", entry.line,
                  fmt::format("The rules for {} ranks also hold for every smaller communicator. To prevent that, put "
                              "an entry for 1 rank first, with the one rule 0 0 0 0.",
@@ -149,6 +155,10 @@ void show_effects(Page& page, const std::vector<RuleEffect>& effects) {
 Explanation explain_rules(std::string_view bytes) {
     const std::string text = as_its_author_saw_it(bytes);
     Explanation explanation;
+    if (is_binary(bytes)) {
+        explanation.findings.push_back({"not-text", true, 0, "This is not a text file, so it holds no rules."});
+        return explanation;
+    }
     if (const std::size_t start = text.find_first_not_of(" \t\r\n"); start != std::string::npos && text[start] == '{') {
         explanation.findings.push_back({"json", true, 0,
                                         "This is JSON, which Open MPI reads from version 6 on and a2ascope does not "

@@ -6,10 +6,9 @@
 #include <array>
 #include <cctype>
 #include <cstdlib>
-#include <fstream>
 
 #include "analysis/text.hpp"
-#include "store/file.hpp"
+#include "store/typed_file.hpp"
 
 namespace a2ascope::tune {
 namespace {
@@ -37,7 +36,7 @@ constexpr std::array collective_names{"Allgather",
                                       "Neighbor_alltoallv",
                                       "Neighbor_alltoallw"};
 constexpr std::string_view version_header = "rule-file-version-";
-constexpr std::size_t largest_rules_bytes = 16 << 20;
+constexpr std::size_t largest_rules_mebibytes = 16;
 constexpr std::size_t most_scanning_findings = 20;
 
 bool is_digit(char c) {
@@ -256,14 +255,7 @@ RulesReading read_rules(std::string_view text) {
 }
 
 std::string load_rules_file(const std::filesystem::path& path) {
-    std::ifstream file(path, std::ios::binary);
-    std::string text;
-    for (std::array<char, 1 << 16> piece{}; file && text.size() <= largest_rules_bytes;) {
-        text.append(piece.data(), static_cast<std::size_t>(file.read(piece.data(), piece.size()).gcount()));
-    }
-    if (text.size() > largest_rules_bytes) throw Error(path.string() + " is larger than a rules file may be, 16 MiB");
-    if (!file.eof()) throw_file_error("read", path);
-    return text;
+    return read_typed_file(path, "a rules file", largest_rules_mebibytes);
 }
 
 std::string format_rules(const Rules& rules) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <filesystem>
 #include <optional>
@@ -27,6 +28,8 @@ struct SizeRule {
     std::uint64_t fanout = 0;
     std::uint64_t segment = 0;
     std::size_t line = 0;
+
+    bool keeps_default() const { return algorithm == 0; }
 };
 
 /// For communicators from this size up to the next entry's. The first entry also covers all smaller ones.
@@ -34,11 +37,15 @@ struct RanksEntry {
     std::uint64_t ranks = 0;
     std::vector<SizeRule> rules;
     std::size_t line = 0;
+
+    bool keeps_default() const { return std::ranges::all_of(rules, &SizeRule::keeps_default); }
 };
 
 struct CollectiveRules {
     std::uint64_t id = 0;
     std::vector<RanksEntry> entries;
+
+    bool keeps_default() const { return std::ranges::all_of(entries, &RanksEntry::keeps_default); }
 };
 
 using Rules = std::vector<CollectiveRules>;

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "placement/launch/shell.hpp"
+#include "present/shell_word.hpp"
 #include "tune/choice.hpp"
 #include "tune/words.hpp"
 #include "view/static_page.hpp"

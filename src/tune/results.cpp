@@ -21,6 +21,10 @@ bool Series::has_profile() const {
     return std::ranges::any_of(points, [](const Point& point) { return point.calls > 0; });
 }
 
+bool Series::changes_library() const {
+    return std::ranges::any_of(bands[by_library], [](const Band& band) { return band.contender != default_contender; });
+}
+
 std::vector<const Point*> Series::curve() const {
     std::vector<const Point*> leaders;
     for (const Point& point : points) {
@@ -37,9 +41,7 @@ std::string operation_name(Method method) {
 std::vector<const Series*> changed_series(std::span<const Series> all_series, Method method) {
     std::vector<const Series*> changed;
     for (const Series& series : all_series) {
-        const auto is_change = [](const Band& band) { return band.contender != default_contender; };
-        if (series.method == method && std::ranges::any_of(series.bands[by_library], is_change))
-            changed.push_back(&series);
+        if (series.method == method && series.changes_library()) changed.push_back(&series);
     }
     std::ranges::sort(changed, {}, &Series::ranks);
     return changed;

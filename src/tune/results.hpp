@@ -92,13 +92,15 @@ struct Series {
     std::array<std::vector<Band>, 2> bands = {};  ///< By contest. They rise, and hold every size.
 
     bool has_profile() const;
+    /// Whether the library's default gives way to another of its algorithms somewhere.
+    bool changes_library() const;
     /// The first measured point of each size.
     std::vector<const Point*> curve() const;
 };
 
 std::string operation_name(Method method);
 
-/// Those of one operation in which the library's default gives way somewhere, by rising ranks.
+/// Those of one operation that change the library, by rising ranks.
 std::vector<const Series*> changed_series(std::span<const Series> all_series, Method method);
 
 }  // namespace a2ascope::tune

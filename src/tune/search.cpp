@@ -23,6 +23,7 @@ constexpr std::size_t most_points = 100;
 constexpr std::uint64_t rounds_per_visit = 3;
 constexpr std::uint64_t fewest_visits = 3;
 constexpr std::uint64_t most_check_visits = 20;
+constexpr double weight_of_profile_point = 100;  // Against a size that the profile does not call.
 constexpr std::uint64_t batch_ns = 200'000;
 constexpr std::uint64_t largest_batch_calls = 200;
 
@@ -129,7 +130,7 @@ private:
             for (Point& point : series.points) {
                 if (!point.is_measured()) continue;
                 const bool is_known = point.visits >= fewest_visits;
-                const double weight = series.weight * (point.calls > 0 ? 100 : 1);
+                const double weight = series.weight * (point.calls > 0 ? weight_of_profile_point : 1);
                 const double served = static_cast<double>(point.visits) * std::sqrt(point.round_s / weight);
                 const std::tuple key{is_known, is_known ? served : is_at_crossover(point) ? 0 : -weight, point.visits};
                 if ((neediest.first != nullptr && key >= lowest) || open_contenders(series, point).empty()) continue;

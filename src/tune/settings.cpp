@@ -3,39 +3,42 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <functional>
 #include <map>
 
 #include "analysis/text.hpp"
+#include "model/ascii.hpp"
 #include "tune/choice.hpp"
 #include "tune/mpich_tree.hpp"
 
 namespace a2ascope::tune {
 namespace {
 
-/// For any POSIX shell, whatever the text holds.
-std::string single_quoted(std::string_view text) {
-    std::string quoted = "'";
-    for (const char character : text) quoted += character == '\'' ? std::string("'\\''") : std::string(1, character);
-    return quoted + "'";
-}
-
-constexpr std::string_view open_mpi_exports = R"(    # Open MPI's mpirun passes these to all nodes.
-    export OMPI_MCA_coll_tuned_use_dynamic_rules=1
-    export OMPI_MCA_coll_tuned_dynamic_rules_filename="$a2ascope_tuning/openmpi.rules"
-    # Open MPI 5 prefers a forced algorithm to the file.
+constexpr std::string_view open_mpi_unforced =
+    R"(    # Open MPI's mpirun passes these to all nodes. No algorithm stays forced.
     export OMPI_MCA_coll_tuned_alltoall_algorithm=0
     export OMPI_MCA_coll_tuned_alltoallv_algorithm=0
     export OMPI_MCA_coll_tuned_alltoall_algorithm_max_requests=0
 )";
+constexpr std::string_view open_mpi_rules_on = R"(    export OMPI_MCA_coll_tuned_use_dynamic_rules=1
+    export OMPI_MCA_coll_tuned_dynamic_rules_filename="$a2ascope_tuning/openmpi.rules"
+)";
+constexpr std::string_view open_mpi_earlier_rules_off = R"(    # The rules that were in force did not beat the default.
+    export OMPI_MCA_coll_tuned_dynamic_rules_filename=
+)";
 
-constexpr std::string_view mpich_exports =
-    R"(    # MPICH's mpiexec passes this to all nodes. The file holds this release's choices for every collective, so
-    # do not use it with another.
-    export MPIR_CVAR_COLL_SELECTION_TUNING_JSON_FILE="$a2ascope_tuning/mpich.json"
-    # A forced algorithm would override the file.
+constexpr std::string_view mpich_unforced =
+    R"(    # MPICH's mpiexec passes these to all nodes. No algorithm stays forced.
     export MPIR_CVAR_ALLTOALL_INTRA_ALGORITHM=auto
     export MPIR_CVAR_ALLTOALLV_INTRA_ALGORITHM=auto
 )";
+constexpr std::string_view mpich_tree_on =
+    R"(    # The file holds this release's choices for every collective, so do not use it with another.
+    export MPIR_CVAR_COLL_SELECTION_TUNING_JSON_FILE="$a2ascope_tuning/mpich.json"
+)";
+
+constexpr std::string_view file_stays_off =
+    "    # Nothing beat the library's default, so its file stays off: following it would only cost each call time.\n";
 
 /// One release's tree can name algorithms that another lacks, and that one then aborts.
 std::string release_guard(const Target& target) {
@@ -84,7 +87,8 @@ RulesByRanks take_entries(Rules& rules, std::uint64_t id) {
     const auto found = std::ranges::find(rules, id, &CollectiveRules::id);
     if (found == rules.end()) return by_ranks;
     for (const RanksEntry& entry : found->entries) {
-        if (!entry.rules.empty()) by_ranks[&entry == found->entries.data() ? 1 : entry.ranks] = entry.rules;
+        by_ranks[&entry == found->entries.data() ? 1 : entry.ranks] =
+            entry.rules.empty() ? std::vector<SizeRule>(1) : entry.rules;
     }
     rules.erase(found);
     return by_ranks;
@@ -93,10 +97,50 @@ RulesByRanks take_entries(Rules& rules, std::uint64_t id) {
 /// Larger communicators keep the rules that they had.
 void set_for_one_size(RulesByRanks& by_ranks, std::uint64_t ranks, std::vector<SizeRule> chosen) {
     const std::vector<SizeRule> before = std::prev(by_ranks.upper_bound(ranks))->second;
-    const auto is_default = [](const SizeRule& rule) { return rule.algorithm == 0; };
-    if (std::ranges::all_of(before, is_default) && std::ranges::all_of(chosen, is_default)) return;
+    if (std::ranges::all_of(before, &SizeRule::keeps_default) && std::ranges::all_of(chosen, &SizeRule::keeps_default))
+        return;
     by_ranks.try_emplace(ranks + 1, before);
     by_ranks[ranks] = std::move(chosen);
+}
+
+std::vector<SizeRule> size_rules_of(const Series& series) {
+    std::vector<SizeRule> rules;
+    for (const Band& band : series.bands[by_library]) {
+        const auto number = static_cast<std::uint64_t>(series.contenders[band.contender].number);
+        rules.push_back({band.block_bytes.first * series.ranks, number});
+    }
+    return rules;
+}
+
+/// The library's file, and the lines of `env.sh` that go with it.
+struct LibrarySettings {
+    OutputFile file;
+    std::string exports;
+};
+
+/// Open MPI looks for a rule in every call of a collective that the file has, which the smallest calls feel.
+LibrarySettings open_mpi_settings(std::span<const Series> all_series, const Rules& earlier) {
+    Rules rules = open_mpi_rules(all_series, earlier);
+    std::string exports(open_mpi_unforced);
+    if (std::ranges::all_of(rules, &CollectiveRules::keeps_default)) {
+        exports.append(file_stays_off).append(earlier.empty() ? "" : open_mpi_earlier_rules_off);
+    } else {
+        std::erase_if(rules, std::mem_fn(&CollectiveRules::keeps_default));
+        exports += open_mpi_rules_on;
+    }
+    return {commented_file("openmpi.rules",
+                           ". A rule is: bytes, algorithm, fanout, segment.\n"
+                           "# For MPI_Alltoall, bytes are those of a block times the ranks.",
+                           format_rules(rules)),
+            exports};
+}
+
+LibrarySettings mpich_settings(std::span<const Series> all_series, const std::string& built_in) {
+    // MPICH takes any key for a condition, which leaves only white space to mark the file with.
+    constexpr const char* mark = "{\t \t \n";
+    const bool changes = std::ranges::any_of(all_series, &Series::changes_library);
+    return {{"mpich.json", mark + tuned_tree(built_in, all_series).substr(1), mark},
+            std::string(mpich_unforced).append(changes ? mpich_tree_on : file_stays_off)};
 }
 
 }  // namespace
@@ -105,18 +149,9 @@ Rules open_mpi_rules(std::span<const Series> all_series, Rules rules) {
     for (const Method method : {Method::alltoall, Method::alltoallv}) {
         const std::uint64_t id = method == Method::alltoall ? alltoall_id : alltoallv_id;
         RulesByRanks by_ranks = take_entries(rules, id);
-        const auto changed = changed_series(all_series, method);
         for (const Series& series : all_series) {
-            if (series.method != method || series.points.empty()) continue;
-            set_for_one_size(by_ranks, series.ranks, {SizeRule{}});
-        }
-        for (const Series* series : changed) {
-            std::vector<SizeRule> chosen;
-            for (const Band& band : series->bands[by_library]) {
-                const auto number = static_cast<std::uint64_t>(series->contenders[band.contender].number);
-                chosen.push_back({band.block_bytes.first * series->ranks, number});
-            }
-            set_for_one_size(by_ranks, series->ranks, std::move(chosen));
+            if (series.method != method || (series.points.empty() && !series.changes_library())) continue;
+            set_for_one_size(by_ranks, series.ranks, size_rules_of(series));
         }
         rules.push_back({id, {}});
         for (auto& entry : by_ranks) rules.back().entries.push_back({entry.first, std::move(entry.second)});
@@ -150,19 +185,12 @@ std::vector<OutputFile> settings_files(std::span<const Series> all_series, const
                                        const std::filesystem::path& folder) {
     std::vector<OutputFile> files{commented_file("algorithms.table", ", for a2ascope run --algorithm auto.",
                                                  exchange::format_table(own_table(all_series)))};
-    std::string_view exports;
-    if (target.is_open_mpi) {
-        const Rules rules = open_mpi_rules(all_series, target.kept_rules);
-        files.push_back(commented_file("openmpi.rules",
-                                       ". A rule is: bytes, algorithm, fanout, segment.\n"
-                                       "# For MPI_Alltoall, bytes are those of a block times the ranks.",
-                                       format_rules(rules)));
-        exports = open_mpi_exports;
-    } else if (target.mpich_tree) {
-        // MPICH takes any key for a condition, which leaves only white space to mark the file with.
-        constexpr const char* mark = "{\t \t \n";
-        files.push_back({"mpich.json", mark + tuned_tree(*target.mpich_tree, all_series).substr(1), mark});
-        exports = mpich_exports;
+    std::string exports;
+    if (target.is_open_mpi || target.mpich_tree) {
+        LibrarySettings library = target.is_open_mpi ? open_mpi_settings(all_series, target.kept_rules)
+                                                     : mpich_settings(all_series, *target.mpich_tree);
+        files.push_back(std::move(library.file));
+        exports = std::move(library.exports);
     }
     // Last, so that it never names a file that is not there yet.
     files.push_back({"env.sh", environment_script(target, folder, files.back().name, exports), std::string(own_mark)});

@@ -34,7 +34,8 @@ Rules open_mpi_rules(std::span<const Series> all_series, Rules rules = {});
 /// For `run --algorithm auto`.
 exchange::Table own_table(std::span<const Series> all_series);
 
-/// The library's file, the table, and the `env.sh` that switches them on once all are in `folder`.
+/// The library's file, the table, and the `env.sh` that switches them on once all are in `folder`. It leaves off a
+/// library's file that changes nothing.
 std::vector<OutputFile> settings_files(std::span<const Series> all_series, const Target& target,
                                        const std::filesystem::path& folder);
 

@@ -58,6 +58,7 @@ def test_a_file_that_only_open_mpi_cannot_read_is_explained_with_the_reason(expl
     (RULES.replace("131073 2 0 0\n7 1 1 1 0 6 0 0", "131,073 2 0 0"), False,
      [("misread-number", 11), ("out-of-step", 11), ("file-dropped", 11)]),
     ('{"rule_file_version": 3}', False, [("json", None)]),
+    (b"\x89A2A\x01\x00\x007k", False, [("not-text", None)]),
     ("", False, [("file-dropped", None)]),
 ])
 def test_mistakes_are_named_with_their_line(explain, content, loads, findings):

@@ -1,4 +1,4 @@
-"""`a2ascope tune` finds what is really faster, and ends well."""
+"""`a2ascope tune` finds what is faster, and ends well. It runs on the simulated clock of algorithm_spy.c."""
 
 import json
 import os
@@ -12,8 +12,8 @@ from harness.profile import PROFILE
 from harness.tuning import ALLTOALL, ALLTOALLV, probe, spy_of
 
 
-def tune(*options):
-    return [settings.A2ASCOPE, "tune", "-o", "out", *options]
+def tune(mpi, *options):
+    return ["env", f"LD_PRELOAD={spy_of(mpi)}", settings.A2ASCOPE, "tune", "-o", "out", *options]
 
 
 def written():
@@ -29,11 +29,10 @@ def test_rigged_crossovers_are_found_whatever_the_environment_forces(openmpi):
     Path("site.conf").write_text("coll_tuned_use_dynamic_rules=1\ncoll_tuned_dynamic_rules_filename=site.rules\n")
     forced = {"OMPI_MCA_mca_base_param_files": f"{Path.cwd()}/site.conf",
               "OMPI_MCA_coll_tuned_alltoall_algorithm": "1"}
-    result = openmpi.run(2, ["env", "RIGGED=1", f"LD_PRELOAD={spy_of(openmpi)}", *tune("--budget", 8)],
-                         environment=forced).succeeded()
+    result = openmpi.run(2, ["env", "RIGGED=1", *tune(openmpi, "--budget", 30)], environment=forced).succeeded()
     assert "Gain over the default, measured again" in result.stdout and "set aside" in result.stdout
     tuning = written()
-    assert tuning["gain"]["most_speed_up"] > 3
+    assert tuning["gain"]["most_speed_up"] > 3 and tuning["elapsed_s"] <= 30
     choices = {choice["block_bytes"]: choice["algorithm"] for choice in tuning["choices"]
                if choice["operation"] == ALLTOALL}
     assert len(choices) >= 8 and (choices[4], choices[64], choices[1024]) == ("bruck", "bruck", "pairwise")
@@ -43,9 +42,10 @@ def test_rigged_crossovers_are_found_whatever_the_environment_forces(openmpi):
     assert [entry["ratio"] > 3 for entry in times[1:4]] == [True, False, True]
 
     bands = tuning["series"][0]["bands"]
-    edges = sorted({max(1, band["from_block_bytes"] + step) for band in bands for step in (-1, 0)} | {64, 128})
+    edges = sorted({max(1, band["from_block_bytes"] + step) for band in bands for step in (-1, 0)} | {64, 128, 2800})
     defaults, real = probe(openmpi, 3, edges), probe(openmpi, 3, edges, script="out/env.sh")
     assert (real[ALLTOALL, 2, 64], real[ALLTOALL, 2, 128], real[ALLTOALLV, 2, 64]) == ("bruck", "pairwise", "linear")
+    assert real[ALLTOALL, 2, 2800] == "pairwise"
     for size in edges:
         chosen = [band["algorithm"] for band in bands if band["from_block_bytes"] <= size][-1]
         assert real[ALLTOALL, 2, size] == (defaults[ALLTOALL, 2, size] if chosen == "default" else chosen)
@@ -55,21 +55,23 @@ def test_rigged_crossovers_are_found_whatever_the_environment_forces(openmpi):
 
 
 def test_mpich_is_tuned_with_the_algorithms_that_it_has(mpich):
-    mpich.run(2, tune("--budget", 1), environment={"MPIR_CVAR_COLL_SELECTION_TUNING_JSON_FILE": "missing"}).succeeded()
+    missing = {"MPIR_CVAR_COLL_SELECTION_TUNING_JSON_FILE": "missing"}
+    mpich.run(2, tune(mpich, "--budget", 1), environment=missing).succeeded()
     alltoall, alltoallv = written()["series"]
     assert tried(alltoall) - {"k_brucks:2"} == {"default", "brucks", "nb", "pairwise", "scattered"}
     assert tried(alltoallv) == {"default", "nb", "scattered"}
-    probe(mpich, 2, [8, 5000], script="out/env.sh")
+    probe(mpich, 2, [8, 5000], MPIR_CVAR_COLL_SELECTION_TUNING_JSON_FILE=str(Path("out/mpich.json").resolve()))
 
-    show = ["sh", "-euc", '. out/env.sh; echo "${MPIR_CVAR_COLL_SELECTION_TUNING_JSON_FILE-none}"']
-    for release, expected in [(written()["library"].split()[-1], f"{Path.cwd()}/out/mpich.json"), ("3.1", "none")]:
+    show = ["sh", "-euc", '. out/env.sh; echo "${A2ASCOPE_ALGORITHM_TABLE-none}"']
+    own_release = written()["library"].split()[-1]
+    for release, expected in [(own_release, f"{Path.cwd()}/out/algorithms.table"), ("3.1", "none")]:
         Path("mpichversion").write_text(f"#!/bin/sh\necho 'MPICH Version:    \t{release}'\n")
         Path("mpichversion").chmod(0o755)
         assert run(show, environment={"PATH": f"{Path.cwd()}:{os.environ['PATH']}"}).stdout.strip() == expected
 
 
 def test_an_interrupted_job_keeps_what_it_has(openmpi):
-    result = openmpi.run(4, ["env", "INTERRUPTED=1", f"LD_PRELOAD={spy_of(openmpi)}", *tune("--budget", "1h")])
+    result = openmpi.run(4, ["env", "INTERRUPTED=1", *tune(openmpi, "--budget", "1h")])
     assert result.status != 0 and "interrupted" in result.stdout
     tuning = written()
     assert tuning["interrupted"] and tuning["choices"] and Path("out/env.sh").exists()
@@ -84,18 +86,18 @@ def test_a_profile_gives_the_sizes_and_weights(openmpi):
     openmpi.record(3, [settings.A2ASCOPE, "bench", "--pattern", "uniform", "a.mtx", "--bytes", 300, "--iterations", 5])
     Path("out").mkdir()
     Path("out/notes.txt").write_text("mine")
-    openmpi.run(3, tune("--for", PROFILE, "--budget", 1)).succeeded()
+    openmpi.run(3, tune(openmpi, "--for", PROFILE, "--budget", 1)).succeeded()
     series, = written()["series"]
     assert (series["operation"], series["ranks"]) == (ALLTOALLV, 3)
     called = [(point["block_bytes"], point["calls"]) for point in series["points"] if point["calls"]]
     assert called == [(300, 5), (7001, 5)]
     assert Path("out/notes.txt").read_text() == "mine"
-    result = openmpi.run(2, tune("--for", PROFILE))
+    result = openmpi.run(2, tune(openmpi, "--for", PROFILE))
     assert result.status != 0 and "was recorded on 3 ranks" in result.messages[0]
 
 
 def test_another_component_is_named_and_nothing_is_chosen_for_it(openmpi):
-    result = openmpi.run(3, tune("--budget", 0.3), environment={"OMPI_MCA_coll": "^tuned"}).succeeded()
+    result = openmpi.run(3, tune(openmpi, "--budget", 0.3), environment={"OMPI_MCA_coll": "^tuned"}).succeeded()
     assert "were not tried" in result.stdout and "No gain over the default" in result.stdout
     assert {choice["algorithm"] for choice in written()["choices"]} == {"default"}
 
@@ -104,6 +106,6 @@ def test_another_component_is_named_and_nothing_is_chosen_for_it(openmpi):
 def test_a_job_that_cannot_end_well_is_refused_before_it_measures(any_mpi, ranks, message):
     Path("out").mkdir()
     Path("out/env.sh").write_text("module load mine\n")
-    result = any_mpi.run(ranks, tune("--budget", "1h"))
+    result = any_mpi.run(ranks, tune(any_mpi, "--budget", "1h"))
     assert result.status != 0 and len(result.messages) == 1 and message in result.messages[0]
     assert [(path.name, path.read_text()) for path in Path("out").iterdir()] == [("env.sh", "module load mine\n")]

@@ -39,6 +39,15 @@ def test_the_script_follows_a_moved_folder_in_bash_and_sets_nothing_without_its_
     assert result.stdout == "none\n" and "nothing is tuned" in result.stderr
 
 
+def test_open_mpi_gets_no_rules_that_only_keep_its_default():
+    show = ["sh", "-euc", '. out/env.sh; echo "${OMPI_MCA_coll_tuned_use_dynamic_rules-off}"']
+    write_settings("out", "openmpi", "alltoall 2 0 default", "alltoallv 2 0 default")
+    assert run(show).succeeded().stdout == "off\n"
+    write_settings("out", "openmpi", "alltoall 2 0 default", "alltoallv 2 0 linear")
+    assert run(show).succeeded().stdout == "1\n"
+    assert re.findall(r"# (MPI_\w+)$", Path("out/openmpi.rules").read_text(), re.MULTILINE) == [ALLTOALLV]
+
+
 def test_mpich_switches_at_each_threshold_and_its_other_collectives_still_run(mpich):
     libraries = run(["ldd", mpich.build("algorithm_probe.c")]).succeeded().stdout
     write_settings("a folder", re.search(r"libmpi(?:ch)?\.so\S* => (\S+)", libraries)[1],

@@ -30,6 +30,32 @@ TEST(Rules, TheUsersRulesStayForSizesThatWereNotMeasured) {
     EXPECT_EQ(written, (decltype(written){{1, 0}, {4, 1}, {8, 3}, {9, 1}, {64, 2}}));
 }
 
+TEST(Rules, AUsersEntryWithoutRulesStaysTheDefault) {
+    const Rules merged = open_mpi_rules({}, *read_rules("1 3 2  1 1 0 3 0 0  16 0").rules);
+    EXPECT_EQ(merged.front().entries.back().ranks, 16U);
+    EXPECT_TRUE(merged.front().entries.back().keeps_default());
+}
+
+TEST(Settings, AFileIsSwitchedOnOnlyIfItChangesSomething) {
+    const auto script = [](const Target& target, std::size_t chosen) {
+        Series series{.ranks = 8, .contenders = {{"default"}, {"pairwise", 2}}, .points = {{}}};
+        series.bands[by_library] = {{{}, chosen}};
+        return settings_files({&series, 1}, target, "out").back().text;
+    };
+    using testing::HasSubstr;
+    const std::string branch = R"({"comm_type=intra":{"is_sendbuf_inplace=no":{}}})";
+    const Target mpich{
+        "", false, {}, R"({"collective=alltoall":)" + branch + R"(,"collective=alltoallv":)" + branch + '}'};
+    EXPECT_THAT(script(mpich, 1), HasSubstr("JSON_FILE="));
+    EXPECT_THAT(script(mpich, default_contender), testing::Not(HasSubstr("JSON_FILE=")));
+
+    const Target with_bcast{.library = "", .kept_rules = *read_rules("1 7 1  1 1 0 6 0 0").rules};
+    EXPECT_THAT(script(with_bcast, default_contender), HasSubstr("use_dynamic_rules=1"));
+    const Target beaten{.library = "", .kept_rules = *read_rules("1 3 3  1 1 0 0 0 0  8 1 0 3 0 0  9 1 0 0 0 0").rules};
+    EXPECT_THAT(script(beaten, default_contender), HasSubstr("dynamic_rules_filename=\n"));
+    EXPECT_THAT(script({}, default_contender), testing::Not(HasSubstr("dynamic_rules")));
+}
+
 TEST(Rules, ARuleBelowOneByteForEachRankIsPointedOut) {
     EXPECT_THAT(explain_rules("1 3 2  1 1 0 0 0 0  64 3  0 3 0 0  8 1 0 0  16 2 0 0").findings,
                 testing::Contains(testing::Field(&RulesFinding::kind, "never-met")));
