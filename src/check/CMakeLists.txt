@@ -1,2 +1,1 @@
 a2ascope_folder(check a2ascope_capture)
-target_link_libraries(a2ascope PRIVATE a2ascope_check)

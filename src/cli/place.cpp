@@ -67,7 +67,7 @@ PlacementPlan search_for_plan(const PlaceArguments& arguments, const Profile& pr
     ProgressLine progress("Placing ranks");
     PlanOptions options = arguments.plan;
     options.traffic = {arguments.profile.operations(), !arguments.no_point_to_point};
-    options.search.on_progress = [&](double share_done) { progress.show(share_done); };
+    options.search.on_progress = progress.listener();
     return plan_placement(profile, chosen_allocation(arguments), options);
 }
 

@@ -23,9 +23,8 @@ struct TuneArguments {
     tune::TuneOptions options;
     std::string folder;
     std::optional<std::string> explained_path;
-    std::string mpi;
+    JobOptions job;
     bool json = false;
-    bool progress = false;
 };
 
 void explain_rules_file(const std::string& path, bool json) {
@@ -44,8 +43,8 @@ tune::TuneResult tune_with_progress(World& world, const TuneArguments& arguments
     tune::TuneOptions options = arguments.options;
     options.folder = arguments.folder;
     options.open_profile = [](const std::string& path) { return open_profile(path); };
-    ProgressLine progress("Tuning", arguments.progress || reaches_terminal(STDERR_FILENO));
-    options.on_progress = [&](double share) { progress.show(share); };
+    ProgressLine progress("Tuning", arguments.job.shows_progress());
+    options.on_progress = progress.listener();
     return tune::run_tune(world, *controls, options);
 }
 
@@ -65,12 +64,11 @@ int tune_as_rank(World& world, const TuneArguments& arguments) {
 void add_tune_command(CLI::App& app) {
     const auto arguments = std::make_shared<TuneArguments>();
     tune::TuneOptions& options = arguments->options;
-    CLI::App& command =
-        *app.add_subcommand("tune", "Find the fastest all-to-all algorithms, once per rank under an MPI launcher");
+    CLI::App& command = add_job_command(app, "tune", "Find the fastest all-to-all algorithms");
     CLI::Option* profile =
         command.add_option("--for", options.profile_path, "Tune for a profile's calls")->type_name("PROFILE");
     const auto parse_seconds = [](const std::string& text) { return parse_duration(text).count(); };
-    const std::vector<CLI::Option*> of_tuning{
+    std::vector<CLI::Option*> of_tuning{
         command.add_option("-o,--output", arguments->folder, "The folder for the settings and the page")
             ->type_name("DIR"),
         profile,
@@ -82,9 +80,8 @@ void add_tune_command(CLI::App& app) {
             ->type_name("N")
             ->delimiter(',')
             ->check(CLI::Range(2U, max_ranks).description(""))
-            ->excludes(profile),
-        command.add_flag("--progress", arguments->progress, "Show progress even if rank 0 cannot see a terminal"),
-        command.add_option("--mpi", arguments->mpi, "openmpi or mpich (default: the launcher's)")->type_name("NAME")};
+            ->excludes(profile)};
+    for (CLI::Option* option : arguments->job.add_to(command)) of_tuning.push_back(option);
     CLI::Option* explain = command.add_option("--explain", arguments->explained_path,
                                               "Say what an Open MPI rules file does; needs no launcher");
     explain->type_name("FILE");
@@ -99,7 +96,7 @@ void add_tune_command(CLI::App& app) {
         if (arguments->explained_path) return explain_rules_file(*arguments->explained_path, arguments->json);
         if (arguments->folder.empty()) throw CLI::RequiredError("--output or --explain");
         arguments->options.set_aside = tune::prepare_environment(is_first_rank());
-        run_as_rank(arguments->mpi, [&](World& world) { return tune_as_rank(world, *arguments); });
+        run_as_rank(arguments->job.mpi, [&](World& world) { return tune_as_rank(world, *arguments); });
     });
 }
 

@@ -1,6 +1,3 @@
-find_path(SCOTCH_INCLUDE_DIR scotch.h PATH_SUFFIXES scotch REQUIRED)
-find_library(SCOTCH_LIBRARY scotch REQUIRED)
-find_library(SCOTCH_ERROR_LIBRARY scotcherr REQUIRED)
 add_library(a2ascope_scotch INTERFACE)
 target_include_directories(a2ascope_scotch SYSTEM INTERFACE ${SCOTCH_INCLUDE_DIR})
 target_link_libraries(a2ascope_scotch INTERFACE ${SCOTCH_LIBRARY} ${SCOTCH_ERROR_LIBRARY} Threads::Threads)

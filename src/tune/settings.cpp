@@ -19,6 +19,8 @@ constexpr std::string_view open_mpi_unforced =
     export OMPI_MCA_coll_tuned_alltoall_algorithm=0
     export OMPI_MCA_coll_tuned_alltoallv_algorithm=0
     export OMPI_MCA_coll_tuned_alltoall_algorithm_max_requests=0
+    # This takes the table's name to other nodes.
+    export OMPI_MCA_a2ascope_algorithm_table="$a2ascope_tuning/algorithms.table"
 )";
 constexpr std::string_view open_mpi_rules_on = R"(    export OMPI_MCA_coll_tuned_use_dynamic_rules=1
     export OMPI_MCA_coll_tuned_dynamic_rules_filename="$a2ascope_tuning/openmpi.rules"
@@ -64,7 +66,7 @@ fi
 if [ ! -r "$a2ascope_tuning/{needed}" ]; then
     printf 'a2ascope: nothing is tuned, since %s is missing\n' "$a2ascope_tuning/{needed}" >&2
 {guard}else
-{exports}    # For "a2ascope run --algorithm auto". On several nodes, give Open MPI's mpirun: -x {table}
+{exports}    # For "a2ascope run --algorithm auto".
     export {table}="$a2ascope_tuning/algorithms.table"
 fi
 unset a2ascope_tuning

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from harness import settings
+from harness.cluster import AGENT
 from harness.jobs import run
 from harness.profile import PROFILE
 from harness.tuning import ALLTOALL, ALLTOALLV, probe, spy_of
@@ -52,6 +53,22 @@ def test_rigged_crossovers_are_found_whatever_the_environment_forces(openmpi):
         # Three ranks were not measured, and keep the site's rule or else the default.
         assert (real[ALLTOALL, 3, size], real[ALLTOALLV, 3, size]) == ("bruck", defaults[ALLTOALLV, 3, size])
     assert "MPI_Bcast" in Path("out/openmpi.rules").read_text()
+
+
+def test_a_tuning_on_two_nodes_reaches_both(openmpi, start_cluster):
+    cluster = start_cluster(openmpi, nodes=2)
+    cluster.run(2, ["env", "RIGGED=1", *tune(openmpi, "--budget", 10)]).succeeded()
+    assert written()["hosts"] == 2
+
+    # As with ssh, the other node gets only the variables that mpirun passes on.
+    Path("ssh").write_text(f'#!/bin/sh\nexec env -i PATH="$PATH" TMPDIR="$TMPDIR" {AGENT} "$@"\n')
+    Path("ssh").chmod(0o755)
+    mpirun = (f". out/env.sh; OMPI_MCA_plm_rsh_agent=$PWD/ssh PRTE_MCA_plm_ssh_agent=$PWD/ssh "
+              f"mpirun -np 2 --host node1,node2 env LD_PRELOAD={spy_of(openmpi)}")
+    result = cluster.shell(f"{mpirun} {openmpi.build('algorithm_probe.c')} 64").succeeded()
+    assert [line.split()[3] for line in result.stdout.splitlines()] == ["bruck", "linear"]
+    table = cluster.shell(f"{mpirun} printenv OMPI_MCA_a2ascope_algorithm_table").succeeded()
+    assert table.stdout.splitlines() == [f"{Path.cwd()}/out/algorithms.table"] * 2
 
 
 def test_mpich_is_tuned_with_the_algorithms_that_it_has(mpich):
