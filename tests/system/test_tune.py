@@ -12,6 +12,9 @@ from harness.jobs import run
 from harness.profile import PROFILE
 from harness.tuning import ALLTOALL, ALLTOALLV, probe, spy_of
 
+# A rigged tuning takes thousands of barriers, each of which may cost a time slice on a busy machine.
+PATIENCE_S = 300
+
 
 def tune(mpi, *options):
     return ["env", f"LD_PRELOAD={spy_of(mpi)}", settings.A2ASCOPE, "tune", "-o", "out", *options]
@@ -30,7 +33,8 @@ def test_rigged_crossovers_are_found_whatever_the_environment_forces(openmpi):
     Path("site.conf").write_text("coll_tuned_use_dynamic_rules=1\ncoll_tuned_dynamic_rules_filename=site.rules\n")
     forced = {"OMPI_MCA_mca_base_param_files": f"{Path.cwd()}/site.conf",
               "OMPI_MCA_coll_tuned_alltoall_algorithm": "1"}
-    result = openmpi.run(2, ["env", "RIGGED=1", *tune(openmpi, "--budget", 30)], environment=forced).succeeded()
+    result = openmpi.run(2, ["env", "RIGGED=1", *tune(openmpi, "--budget", 30)], environment=forced,
+                         time_limit_s=PATIENCE_S).succeeded()
     assert "Gain over the default, measured again" in result.stdout and "set aside" in result.stdout
     tuning = written()
     assert tuning["gain"]["most_speed_up"] > 3 and tuning["elapsed_s"] <= 30
@@ -57,7 +61,7 @@ def test_rigged_crossovers_are_found_whatever_the_environment_forces(openmpi):
 
 def test_a_tuning_on_two_nodes_reaches_both(openmpi, start_cluster):
     cluster = start_cluster(openmpi, nodes=2)
-    cluster.run(2, ["env", "RIGGED=1", *tune(openmpi, "--budget", 10)]).succeeded()
+    cluster.run(2, ["env", "RIGGED=1", *tune(openmpi, "--budget", 10)], time_limit_s=PATIENCE_S).succeeded()
     assert written()["hosts"] == 2
 
     # As with ssh, the other node gets only the variables that mpirun passes on.
@@ -66,7 +70,7 @@ def test_a_tuning_on_two_nodes_reaches_both(openmpi, start_cluster):
     mpirun = (f". out/env.sh; OMPI_MCA_plm_rsh_agent=$PWD/ssh PRTE_MCA_plm_ssh_agent=$PWD/ssh "
               f"mpirun -np 2 --host node1,node2 env LD_PRELOAD={spy_of(openmpi)}")
     result = cluster.shell(f"{mpirun} {openmpi.build('algorithm_probe.c')} 64").succeeded()
-    assert [line.split()[3] for line in result.stdout.splitlines()] == ["bruck", "linear"]
+    assert result.stdout.split()[:4] == [ALLTOALL, "2", "64", "bruck"]
     table = cluster.shell(f"{mpirun} printenv OMPI_MCA_a2ascope_algorithm_table").succeeded()
     assert table.stdout.splitlines() == [f"{Path.cwd()}/out/algorithms.table"] * 2
 

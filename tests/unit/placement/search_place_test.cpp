@@ -62,12 +62,12 @@ TEST(PlaceRanks, FitsRepeatsAndIsNeverWorse) {
         const std::vector<Node> nodes = random_nodes(size);
         const Layout start = random_layout(nodes, size);
         const PlacementOptions options{.objective = random_objective(), .effort = 0.01};
-        const auto [start_cost, result, cost] = place_ranks(profile, {}, nodes, start, options);
+        const auto [start_cost, result, result_cost] = place_ranks(profile, {}, nodes, start, options);
         const auto figures = [](const LayoutCost& of) {
             return std::array{of.bottleneck_bytes, of.off_node_bytes, of.cross_socket_bytes, of.loads[0].total_bytes()};
         };
         RC_ASSERT(figures(start_cost) == figures(cost_of(profile, {}, nodes, start)));
-        RC_ASSERT(figures(cost) == figures(cost_of(profile, {}, nodes, result)));
+        RC_ASSERT(figures(result_cost) == figures(cost_of(profile, {}, nodes, result)));
         RC_ASSERT(fits(result, nodes));
         RC_ASSERT(is_unchanged(result, place_ranks(profile, {}, nodes, start, options).layout));
 
