@@ -159,7 +159,7 @@ TEST_F(Planning, WhatTheProfileLacksIsSaid) {
 TEST_F(Planning, EachMpichGetsWhatItCanFollow) {
     PlacementPlan found = plan("a:4\nempty:4\nb:4");
     found.after.layout = {{0, 0, 2, 2, 0, 2, 2, 0}, {0, 1, 0, 1, 2, 2, 3, 3}};
-    found.after.cost.loads = {{4}, {0}, {4}};
+    found.after.cost.loads = {{{}, 4}, {{}, 0}, {{}, 4}};
     found.binding = {};
     const auto under = [&](const std::string& version, Launcher launcher) {
         job.profile.run.mpi_library = "MPICH Version:\t" + version;
