@@ -1,6 +1,5 @@
 #include <fmt/core.h>
 
-#include <cstdio>
 #include <map>
 #include <memory>
 
@@ -8,6 +7,7 @@
 #include "cli/matrix_options.hpp"
 #include "cli/open_profile.hpp"
 #include "cli/profile_options.hpp"
+#include "cli/progress.hpp"
 #include "convert/csv.hpp"
 #include "convert/matrix_market.hpp"
 #include "convert/peer_export/peer_export.hpp"
@@ -31,7 +31,9 @@ std::string matrix_comment(const MatrixOptions& options, const ChosenMatrix& cho
 }
 
 void export_matrix(const ExportArguments& arguments, const ProfileFile& file) {
-    const ChosenMatrix chosen = choose_matrix(file.profile(), arguments.profile, arguments.matrix);
+    const ChosenMatrix chosen =
+        with_progress("Analysing", [&] { return choose_matrix(file.profile(), arguments.profile, arguments.matrix); });
+    const auto progress = ProgressLine::while_writing(arguments.output);
     Output out(arguments.output, arguments.profile.path);
     write_matrix_market(out, chosen.matrix, matrix_comment(arguments.matrix, chosen));
     out.commit();
@@ -40,8 +42,8 @@ void export_matrix(const ExportArguments& arguments, const ProfileFile& file) {
 /// The calls that the formats other than a matrix hold.
 struct ChosenCalls {
     ChosenCalls(const ExportArguments& arguments, const ProfileFile& file)
-        : summary(file.profile(), arguments.profile.operations()),
-          blocks(blocks_of(file)),
+        : summary(summarise(file, arguments.profile.operations())),
+          blocks(calls_of(file)),
           pattern(arguments.matrix.pattern ? &find_pattern(summary.patterns, *arguments.matrix.pattern) : nullptr) {}
 
     Summary summary;
@@ -51,7 +53,9 @@ struct ChosenCalls {
 
 void export_tables(const ExportArguments& arguments, const ProfileFile& file) {
     const ChosenCalls calls(arguments, file);
-    write_csv_tables(arguments.output, arguments.profile.path, calls.summary, calls.blocks, calls.pattern);
+    ProgressLine progress("Writing");
+    write_csv_tables(arguments.output, arguments.profile.path, calls.summary, calls.blocks, calls.pattern,
+                     progress.listener());
 }
 
 void export_timeline(const ExportArguments& arguments, const ProfileFile& file) {
@@ -62,16 +66,18 @@ void export_timeline(const ExportArguments& arguments, const ProfileFile& file) 
     }
     const ChosenCalls calls(arguments, file);
     const CallTable table(calls.summary, calls.blocks, calls.pattern);
+    auto progress = ProgressLine::while_writing(arguments.output);
     Output out(arguments.output, arguments.profile.path);
-    write_perfetto_trace(out, calls.summary, table);
+    write_perfetto_trace(out, calls.summary, table, progress.listener());
     out.commit();
 }
 
 void export_peer_files(const ExportArguments& arguments, const ProfileFile& file) {
     const ChosenCalls calls(arguments, file);
-    const std::vector<std::string> notes =
-        write_peer_files(arguments.output, arguments.profile.path, calls.summary, calls.blocks, calls.pattern);
-    for (const std::string& note : notes) fmt::print(stderr, "a2ascope: note: {}\n", note);
+    const std::vector<std::string> notes = with_progress("Writing", [&] {
+        return write_peer_files(arguments.output, arguments.profile.path, calls.summary, calls.blocks, calls.pattern);
+    });
+    for (const std::string& note : notes) print_message("note: " + note);
 }
 
 using Exporter = void (*)(const ExportArguments&, const ProfileFile&);
@@ -105,7 +111,7 @@ void add_export_command(CLI::App& app) {
                     "collective-profiler: a folder of that tool's files")
         ->type_name("FORMAT")
         ->required()
-        ->check(CLI::IsMember(exporters()));
+        ->transform(CLI::IsMember(exporters(), CLI::ignore_case));
     command.add_option("-o,--output", arguments->output, "The file or folder to write; - is standard output")
         ->type_name("OUT")
         ->required();

@@ -1,11 +1,10 @@
 #include "convert/import/import.hpp"
 
-#include <fmt/core.h>
-
 #include <memory>
 
 #include "analysis/text.hpp"
 #include "cli/commands.hpp"
+#include "cli/progress.hpp"
 #include "convert/import/file_names.hpp"
 #include "convert/output.hpp"
 #include "store/time_grid.hpp"
@@ -38,11 +37,10 @@ void import_to_file(const ImportArguments& arguments) {
     refuse_to_overwrite(arguments);
     // Without a name until it is whole, so that an interrupted import leaves nothing behind.
     const File profile = File::temporary(std::filesystem::temp_directory_path());
-    for (const std::string& note : import_folder(arguments.folder, profile, options)) {
-        fmt::print(stderr, "a2ascope: note: {}\n", printable(note));
-    }
+    const auto import = [&] { return import_folder(arguments.folder, profile, options); };
+    for (const std::string& note : with_progress("Importing", import)) print_message("note: " + printable(note));
 
-    Output out(arguments.output, profile.path());
+    Output out(arguments.output, profile.path(), OtherProfile::replace);
     std::vector<char> chunk(std::size_t{1} << 18);
     for (std::uint64_t offset = 0; offset < profile.size(); offset += chunk.size()) {
         out.text({chunk.data(), profile.read_at(offset, chunk)});

@@ -38,7 +38,7 @@ void write_calls(CsvTable& table, const Summary& summary, const CallTable& calls
     }
 }
 
-void write_times(CsvTable& table, const CallTable& calls) {
+void write_times(CsvTable& table, const CallTable& calls, const OnProgress& on_progress) {
     const RunInfo& run = calls.profile().run;
     std::size_t number = 0;
     for (const CallTable::Entry& call : calls.calls()) {
@@ -52,7 +52,7 @@ void write_times(CsvTable& table, const CallTable& calls) {
             table.row(number, *rank++, known_if(arrived && run.has_timestamps(), arrival_ns),
                       known_if(returned, sample.duration_ns), known_if(wait_ns != no_time, wait_ns));
         }
-        ++number;
+        on_progress(ratio(++number, calls.calls().size()));
     }
 }
 
@@ -117,7 +117,7 @@ void write_hosts(CsvTable& table, const Summary& summary) {
 }  // namespace
 
 void write_csv_tables(const std::filesystem::path& folder, const std::filesystem::path& source, const Summary& summary,
-                      const BlockSource& blocks, const Pattern* pattern) {
+                      const BlockSource& blocks, const Pattern* pattern, const OnProgress& on_progress) {
     const Profile& profile = summary.profile;
     const CallTable calls(summary, blocks, pattern);
     OutputFolder output(folder, source);
@@ -139,7 +139,7 @@ void write_csv_tables(const std::filesystem::path& folder, const std::filesystem
         pattern == nullptr ? std::span(summary.patterns) : std::span(pattern, 1));
     add("calls.csv", "call,operation,communicator,number,pattern,site,ranks,bytes,last_arrival_ns,algorithm",
         write_calls, summary, calls);
-    add("times.csv", "call,rank,arrival_ns,duration_ns,wait_ns", write_times, calls);
+    add("times.csv", "call,rank,arrival_ns,duration_ns,wait_ns", write_times, calls, on_progress);
     output.commit();
 }
 

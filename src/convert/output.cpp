@@ -8,6 +8,7 @@
 #include <charconv>
 
 #include "journal/journal_folder.hpp"
+#include "store/section.hpp"
 
 namespace a2ascope {
 namespace {
@@ -53,10 +54,16 @@ std::optional<int> descriptor_at(const fs::path& path) {
     return std::nullopt;
 }
 
-}  // namespace
+/// By its name too, which covers a damaged one and one of a later release.
+bool is_profile(const fs::path& path) try {
+    std::error_code missing;
+    if (!fs::is_regular_file(path, missing)) return false;
+    return path.extension() == ".a2a" || read_profile_header(File(path, O_RDONLY)) > 0;
+} catch (const Error&) {
+    return false;
+}
 
-void refuse_to_replace(const fs::path& path, const fs::path& source) {
-    if (path.empty()) throw Error("the output's name is empty");
+void refuse_to_harm_source(const fs::path& path, const fs::path& source) {
     if (source.empty()) return;
     // By name too: a job that did not reach its end has a folder of journals, and no file yet.
     std::error_code missing;
@@ -71,13 +78,23 @@ void refuse_to_replace(const fs::path& path, const fs::path& source) {
     }
 }
 
-Output::Output(const fs::path& path, const fs::path& source) : path_(path) {
+}  // namespace
+
+void refuse_to_replace(const fs::path& path, const fs::path& source, OtherProfile other) {
+    if (path.empty()) throw Error("the output's name is empty");
+    refuse_to_harm_source(path, source);
+    if (other == OtherProfile::keep && is_profile(path)) {
+        throw Error("will not write over the profile " + path.string() + "; choose another name");
+    }
+}
+
+Output::Output(const fs::path& path, const fs::path& source, OtherProfile other) : path_(path) {
     if (path == "-" || path == "/dev/stdout") {
         path_ = "standard output";
         stream_ = stdout;
         return;
     }
-    refuse_to_replace(path, source);
+    refuse_to_replace(path, source, other);
 
     // Opening it by name would replace the file that the shell is appending to.
     if (const std::optional<int> descriptor = descriptor_at(path)) {

@@ -14,15 +14,21 @@
 
 namespace a2ascope {
 
-/// Throws `Error` if writing `path` would harm `source`: the profile or folder being read, or its journals.
-void refuse_to_replace(const std::filesystem::path& path, const std::filesystem::path& source);
+/// What becomes of a profile that has an output's name.
+enum class OtherProfile { keep, replace };
+
+/// Throws `Error` if writing `path` would harm `source` (the profile or folder being read), its journals, or a profile
+/// that is to be kept.
+void refuse_to_replace(const std::filesystem::path& path, const std::filesystem::path& source,
+                       OtherProfile other = OtherProfile::keep);
 
 /// Where an export goes. A file appears whole at `commit` or not at all, and until then an older one is left as it was.
 /// "-" is standard output; that, a pipe or a device is written as the text comes. Every failure is an `Error`.
 class Output {
 public:
-    /// Refuses to replace `source`.
-    Output(const std::filesystem::path& path, const std::filesystem::path& source);
+    /// Starts with `refuse_to_replace`.
+    Output(const std::filesystem::path& path, const std::filesystem::path& source,
+           OtherProfile other = OtherProfile::keep);
     /// Writes straight into a new file that is not yet where users look.
     explicit Output(File draft) : draft_(std::move(draft)) {}
     Output(const Output&) = delete;

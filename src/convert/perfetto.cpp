@@ -48,11 +48,14 @@ public:
         while (next_thread_ <= summary.host_map.hosts.size() + 1) next_thread_ *= 10;
     }
 
-    void write() {
+    void write(const OnProgress& on_progress) {
         out_.text(R"({"displayTimeUnit":"ns","traceEvents":[)");
         std::vector<Rank> ranks(summary_.profile.run.rank_count);
         std::iota(ranks.begin(), ranks.end(), 0);
-        for_each_timeline(table_, ranks, [&](Rank rank, std::span<Stay> stays) { write_rank(rank, stays); });
+        for_each_timeline(table_, ranks, [&](Rank rank, std::span<Stay> stays) {
+            write_rank(rank, stays);
+            on_progress(ratio(rank + 1, ranks.size()));
+        });
         out_.text("\n]}\n");
     }
 
@@ -141,8 +144,8 @@ private:
 
 }  // namespace
 
-void write_perfetto_trace(Output& out, const Summary& summary, const CallTable& table) {
-    TraceWriter(out, summary, table).write();
+void write_perfetto_trace(Output& out, const Summary& summary, const CallTable& table, const OnProgress& on_progress) {
+    TraceWriter(out, summary, table).write(on_progress);
 }
 
 }  // namespace a2ascope

@@ -1,6 +1,7 @@
 #include "convert/import/gaps.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
