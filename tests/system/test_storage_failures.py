@@ -88,8 +88,8 @@ def test_a_disk_that_fills_at_any_moment(openmpi, seed, note_outcome):
             leave_room(disk, room_bytes)
         job = WatchedJob(openmpi, choose, output=disk / PROFILE)
         calls_with_room = [0, choose.randrange(1, job.calls), job.calls][seed % 3]
+        job.advance_to(max(calls_with_room, 1))  # Or rank 0 could end the job before another has tried to record.
         if calls_with_room:
-            job.advance_to(calls_with_room)
             leave_room(disk, room_bytes)
         warnings = job.finish().warnings
         assert len(warnings) <= 1
