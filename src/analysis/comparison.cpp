@@ -4,6 +4,7 @@
 #include <cmath>
 #include <tuple>
 
+#include "analysis/for_both.hpp"
 #include "analysis/off_node.hpp"
 
 namespace a2ascope {
@@ -185,7 +186,8 @@ Trend Compared::trend(Metric metric) const {
 Comparison::Comparison(const Summary& a, const BlockSource& calls_of_a, const Summary& b, const BlockSource& calls_of_b,
                        std::size_t top)
     : runs{&a, &b} {
-    const std::array costs{RunCosts(a, calls_of_a), RunCosts(b, calls_of_b)};
+    const std::array costs =
+        for_both([&](unsigned run) { return RunCosts(*runs[run], run == 0 ? calls_of_a : calls_of_b); });
     total = compare(costs, {Match{1, 1}}, &RunCosts::total).top.front();
     operations = compare(costs, match_operations(runs), &RunCosts::operation).top;
     sites = compare(costs, match_sites(a, b), &RunCosts::site, top);

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "analysis/content_hash.hpp"
+#include "model/file_name.hpp"
 
 namespace a2ascope {
 namespace {
@@ -19,11 +20,6 @@ struct Likeness {
 // Lines come late: when code moves by a few, one site can land on another's.
 constexpr std::array likenesses{Likeness{true, false, false}, Likeness{true, true, false}, Likeness{true, false, true},
                                 Likeness{false, true, false}};
-
-/// Another build may lie in another folder.
-std::string_view without_folder(std::string_view path) {
-    return path.substr(path.rfind('/') + 1);
-}
 
 std::uint64_t line_or_offset(const Frame& frame) {
     return frame.line != 0 ? frame.line : frame.offset;
@@ -43,7 +39,7 @@ struct UnmatchedSite {
         for (const Frame& frame : likeness.callers || frames.empty() ? frames : frames.first(1)) {
             key.text(frame.function);
             if (likeness.callers || frame.function.empty()) {
-                key.text(without_folder(frame.file.empty() ? frame.module : frame.file));
+                key.text(without_folder(frame.file.empty() ? frame.module : frame.file));  // Builds may lie anywhere.
             }
             if (likeness.places) key.number(line_or_offset(frame));
         }

@@ -1,8 +1,10 @@
 #include "present/diff.hpp"
 
+#include <algorithm>
 #include <iostream>
 #include <memory>
 
+#include "analysis/for_both.hpp"
 #include "cli/commands.hpp"
 #include "cli/open_profile.hpp"
 #include "cli/profile_options.hpp"
@@ -21,15 +23,21 @@ struct DiffArguments {
     bool json = false;
 };
 
+/// Folders are read in turn: that prints warnings, and libdw is not safe with threads.
+std::array<ProfileFile, 2> open_both(const RunPaths& paths) {
+    const auto open = [&](unsigned run) { return open_profile(paths[run]); };
+    std::error_code missing;
+    const auto is_file = [&](const std::string& path) { return std::filesystem::is_regular_file(path, missing); };
+    return std::ranges::all_of(paths, is_file) ? for_both(open) : std::array{open(0), open(1)};
+}
+
 void diff_profiles(const DiffArguments& arguments) {
     const OperationSet operations = arguments.profile.operations();
-    const ProfileFile file_a = open_profile(arguments.paths[0]);
-    const ProfileFile file_b = open_profile(arguments.paths[1]);
-    const Summary a = summarise(file_a, operations);
-    const Summary b = summarise(file_b, operations);
+    const std::array files = open_both(arguments.paths);
+    const std::array runs = for_both([&](unsigned run) { return summarise(files[run], operations); });
     const std::size_t top = arguments.top.value_or(arguments.json ? SIZE_MAX : top_in_text);
-    const Comparison comparison =
-        with_progress("Comparing", [&] { return Comparison(a, calls_of(file_a), b, calls_of(file_b), top); });
+    const Comparison comparison = with_progress(
+        "Comparing", [&] { return Comparison(runs[0], calls_of(files[0]), runs[1], calls_of(files[1]), top); });
     if (arguments.json) {
         const ProgressLine progress = ProgressLine::while_writing("-");
         write_json_diff(std::cout, comparison, arguments.paths);

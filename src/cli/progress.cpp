@@ -4,11 +4,13 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <condition_variable>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <mutex>
+#include <utility>
 #include <vector>
 
 #include "cli/terminal.hpp"
@@ -46,11 +48,7 @@ LastLine& last_line() {
 }  // namespace
 
 ProgressLine::ProgressLine(std::string activity, bool on_terminal)
-    : activity_(std::move(activity)), on_terminal_(on_terminal) {
-    if (!on_terminal_) return;
-    const std::scoped_lock lock(last_line().mutex);
-    last_line().claimants.push_back(this);
-}
+    : activity_(std::move(activity)), on_terminal_(on_terminal) {}
 
 ProgressLine::ProgressLine(std::string activity) : ProgressLine(std::move(activity), can_redraw_standard_error()) {
     if (!on_terminal_) return;
@@ -89,6 +87,7 @@ void ProgressLine::show(double share_done) {
 void ProgressLine::draw_if_due() {
     LastLine& line = last_line();
     const std::scoped_lock lock(line.mutex);
+    if (std::ranges::count(line.claimants, this) == 0) line.claimants.push_back(this);
     const ProgressClock::time_point now = ProgressClock::now();
     const double seconds = std::chrono::duration<double>(now - line.start).count();
     if (line.claimants.back() != this || seconds < line.delay_seconds || now < next_drawing_) return;

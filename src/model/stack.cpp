@@ -5,12 +5,14 @@
 #include <charconv>
 #include <string_view>
 
+#include "model/file_name.hpp"
+
 namespace a2ascope {
 namespace {
 
 bool is_binding(const Frame& frame) {
     const std::string_view path = frame.module;
-    const std::string_view name = path.substr(path.rfind('/') + 1);
+    const std::string_view name = without_folder(path);
     return name.starts_with("libmpi") || name.starts_with("libfmpich") ||
            (name.starts_with("MPI.") && path.find("mpi4py/") != std::string_view::npos);
 }
@@ -32,8 +34,8 @@ std::string call_place(const Stack& stack, bool with_folder) {
     // An extension module seldom has lines, and the script that called it does.
     const auto in_script = std::find_if(frames.begin(), frames.end(), is_in_script);
     const Frame& frame = frames.front().line == 0 && in_script != frames.end() ? *in_script : frames.front();
-    std::string path = frame.line != 0 ? frame.file : frame.module;
-    if (!with_folder) path.erase(0, path.rfind('/') + 1);
+    const std::string_view whole_path = frame.line != 0 ? frame.file : frame.module;
+    std::string path(with_folder ? whole_path : without_folder(whole_path));
     if (frame.line != 0) return path + ':' + std::to_string(frame.line);
     std::array<char, 16> digits{};
     return path.append("+0x").append(digits.data(), std::to_chars(digits.begin(), digits.end(), frame.offset, 16).ptr);

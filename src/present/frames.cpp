@@ -2,16 +2,13 @@
 
 #include <fmt/core.h>
 
+#include "model/file_name.hpp"
 #include "present/columns.hpp"
 
 namespace a2ascope {
 namespace {
 
 constexpr std::size_t width_in_sentence = 80;
-
-std::string_view file_name(std::string_view path) {
-    return path.substr(path.rfind('/') + 1);
-}
 
 /// Puts "..." for all between the outermost brackets; changes nothing if they do not pair up, as in `operator<`.
 std::string collapse(const std::string& name, char open, char close) {
@@ -41,10 +38,10 @@ std::string fit_function(std::string name, std::size_t width) {
 }
 
 std::string place_of(const Frame& frame) {
-    if (!frame.file.empty() && frame.line != 0) return fmt::format("{}:{}", file_name(frame.file), frame.line);
-    if (frame.offset_is_in_function) return fmt::format("+{:#x}, in {}", frame.offset, file_name(frame.module));
+    if (!frame.file.empty() && frame.line != 0) return fmt::format("{}:{}", without_folder(frame.file), frame.line);
+    if (frame.offset_is_in_function) return fmt::format("+{:#x}, in {}", frame.offset, without_folder(frame.module));
     if (frame.module.empty()) return fmt::format("{:#x}", frame.offset);
-    return fmt::format("{}+{:#x}", file_name(frame.module), frame.offset);
+    return fmt::format("{}+{:#x}", without_folder(frame.module), frame.offset);
 }
 
 }  // namespace
