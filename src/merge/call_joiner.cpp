@@ -17,12 +17,14 @@ CallJoiner::CallJoiner(Job job, ProfileWriter& writer, Scratch& scratch)
     : job_(std::move(job)), writer_(writer), scratch_(scratch) {}
 
 void CallJoiner::add(const Item& item) {
-    if (std::exchange(slice_, item.key) != item.key) join_slice();
+    if (std::exchange(latest_key_, item.key) != item.key) {
+        join_calls_before(item.key.is_slice() ? first_call_of(item.key) : no_call);
+    }
     item.key.is_slice() ? add_parts(item) : open_stream(item);
 }
 
 std::uint64_t CallJoiner::finish() {
-    join_slice();
+    join_calls_before(no_call);
     return clock_violation_ns_;
 }
 
@@ -41,24 +43,28 @@ void CallJoiner::open_stream(const Item& item) {
     rows_.resize(ranks_.size());
 }
 
-// In a large job a slice is one call, so the rows of a part are written at once and nothing of it is kept.
+std::uint64_t CallJoiner::first_call_of(ItemKey slice) const {
+    return (slice.index - 1) * calls_per_slice(ranks_.size());
+}
+
+// In a large job only a part's first call can be new, so its rows are written at once and only times are kept.
 void CallJoiner::add_parts(const Item& item) {
-    const std::uint64_t first_number = (item.key.index - 1) * calls_per_slice(ranks_.size());
+    const std::uint64_t first_number = first_call_of(item.key);
     for (ByteReader in(item.bytes); !in.done();) {
         const std::uint32_t position = in.index(ranks_.size());
         const std::string_view steps = in.text();
         Member& member = members_[position];
-        if (std::exchange(member.latest_slice, slice_count_) == slice_count_) continue;  // A log is damaged.
+        if (std::exchange(member.has_cursor, true)) continue;  // A log is damaged.
         Cursor& cursor = cursors_.emplace_back(Cursor{ByteReader(steps), position, first_number});
         advance(cursor);
         cursor.steps = cursor.steps.done() ? ByteReader() : ByteReader(member.later_steps = cursor.steps.rest());
     }
 }
 
-void CallJoiner::join_slice() {
+void CallJoiner::join_calls_before(std::uint64_t end) {
     std::uint64_t number = no_call;
     for (const Cursor& cursor : cursors_) number = std::min(number, cursor.number);
-    while (number != no_call) {
+    while (number < end) {
         join_call(number);
         const std::uint64_t joined = std::exchange(number, no_call);
         for (Cursor& cursor : cursors_) {
@@ -69,8 +75,8 @@ void CallJoiner::join_slice() {
             number = std::min(number, cursor.number);
         }
     }
-    cursors_.clear();
-    ++slice_count_;
+    for (const Cursor& cursor : cursors_) members_[cursor.position].has_cursor = cursor.number != no_call;
+    std::erase_if(cursors_, [](const Cursor& cursor) { return cursor.number == no_call; });
 }
 
 void CallJoiner::advance(Cursor& cursor) {

@@ -46,10 +46,10 @@ private:
     struct Member {
         std::array<std::uint16_t, signature_slots> side_number{};  // From 1, so that few signatures take little room.
         std::vector<Side> sides;
-        std::uint64_t latest_slice = 0;  // The last that it had a part in, by `slice_count_`.
-        std::string later_steps;         // Of that part, after its first call.
+        bool has_cursor = false;
+        std::string later_steps;  // Of its part, after the first call.
     };
-    /// A member's place in a slice, and its next call.
+    /// A member's place in its part, and its next call.
     struct Cursor {
         ByteReader steps;
         std::uint32_t position;
@@ -61,7 +61,8 @@ private:
 
     void open_stream(const Item& item);
     void add_parts(const Item& item);
-    void join_slice();
+    std::uint64_t first_call_of(ItemKey slice) const;
+    void join_calls_before(std::uint64_t end);
     void advance(Cursor& cursor);
     void define(Cursor& cursor);
     /// Writes the call from the cursors that are at it.
@@ -84,8 +85,7 @@ private:
     std::vector<Rank> ranks_;
     std::vector<Member> members_;
 
-    ItemKey slice_;
-    std::uint64_t slice_count_ = 1;
+    ItemKey latest_key_;
     std::vector<Cursor> cursors_;
     std::vector<const Side*> call_sides_;
     std::vector<Sample> samples_;

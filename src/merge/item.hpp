@@ -14,7 +14,7 @@
 //   stack_items       its hash    a stack, from `StackEncoder`
 //   finding_items     rank        its `FindingShare`s, if it was checked
 //   a stream of calls 0           its `Group`
-//   a stream of calls 1 + slice   for each member that has calls in the slice: its position, and its steps as a text
+//   a stream of calls 1 + slice   for each member whose part begins there: its position, and its steps as a text
 
 namespace a2ascope {
 
@@ -59,5 +59,9 @@ inline constexpr std::size_t max_joined_bytes = 256 << 10;
 constexpr std::uint64_t calls_per_slice(std::uint64_t ranks) {
     return 1 + (std::uint64_t{1} << 17) / (ranks * (ranks + 32));
 }
+
+/// A member's part ends with a slice, but runs on into any next one that begins with a repeated call, within a stretch
+/// of so many calls. Otherwise a large job, whose slices are single calls, would spend its time on passing items.
+inline constexpr std::uint64_t calls_per_stretch = 32;
 
 }  // namespace a2ascope

@@ -52,10 +52,14 @@ const Item* Slicer::next() {
             continue;
         }
         if (number_ >= slice_end_) {
-            if (steps_.size() > 0) return close_slice();
-            stepped_to_ = number_ - number_ % slice_calls_;
-            slice_end_ = stepped_to_ + slice_calls_;
-            previous_start_ns_ = 0;
+            const std::uint64_t slice_begin = number_ - number_ % slice_calls_;
+            if (steps_.size() == 0) {
+                stepped_to_ = part_begin_ = slice_begin;
+                previous_start_ns_ = 0;
+            } else if (log_.tag() != Tag::call || slice_begin / calls_per_stretch != part_begin_ / calls_per_stretch) {
+                return close_part();
+            }
+            slice_end_ = slice_begin + slice_calls_;
         }
         if (log_.tag() == Tag::call) {
             open_call_ = {log_word::slot(word), log_.start_ticks()};
@@ -65,7 +69,7 @@ const Item* Slicer::next() {
         }
     }
     if (open_call_) close_call(finished_ ? log_word::rejected : log_word::never_returned);
-    if (steps_.size() > 0) return close_slice();
+    if (steps_.size() > 0) return close_part();
     return at_record_ ? open_stream() : nullptr;
 }
 
@@ -86,12 +90,12 @@ const Item* Slicer::open_stream() {
     return &item_;
 }
 
-const Item* Slicer::close_slice() {
+const Item* Slicer::close_part() {
     part_.clear();
     part_.number(position_);
     part_.text(steps_.view());
     steps_.clear();
-    item_ = {{stream_, slice_end_ / slice_calls_}, part_.view()};
+    item_ = {{stream_, 1 + part_begin_ / slice_calls_}, part_.view()};
     return &item_;
 }
 

@@ -25,7 +25,7 @@ private:
 
     void advance();
     const Item* open_stream();
-    const Item* close_slice();
+    const Item* close_part();
     void define(std::string_view blob);
     void close_call(std::uint64_t duration);
 
@@ -42,6 +42,7 @@ private:
     std::uint64_t number_ = 0;  // Of the stream's next call.
     std::optional<OpenCall> open_call_;
 
+    std::uint64_t part_begin_ = 0;
     std::uint64_t slice_end_ = 0;
     std::uint64_t stepped_to_ = 0;  // The call that the steps so far lead up to.
     std::uint64_t previous_start_ns_ = 0;

@@ -134,6 +134,33 @@ TEST(Merge, GivesBackSlicesThatAreTooLargeForOneItem) {
     EXPECT_TRUE(calls_of(job.merge()) == calls);
 }
 
+TEST(Merge, GivesBackPartsThatRunOnOverDifferentSlices) {
+    for (const std::uint32_t rank_count : {130U, 350U}) {
+        ASSERT_LT(calls_per_slice(rank_count), calls_per_stretch / 4);
+        std::mt19937_64 random(rank_count);
+        SimulatedJob job(rank_count, 64);
+        WholeCall call{std::vector<Rank>(rank_count), 0, filled(rank_count, 8), {}, {}};
+        std::iota(call.ranks.begin(), call.ranks.end(), 0);
+        std::vector<WholeCall> calls;
+        for (std::uint64_t now = 0; call.number < 2 * calls_per_stretch + 5; now += 1000) {
+            if (random() % 2 == 0) ++call.sent[random() % 3][random() % rank_count];  // New to two ranks only.
+            call.expected = call.sent;
+            call.starts_and_durations.clear();
+            const bool is_refused = random() % 8 == 0;
+            const bool is_skipped = !is_refused && random() % 8 == 0;
+            for (const Rank rank : call.ranks) {
+                const auto [start, duration] = call.starts_and_durations.emplace_back(now + rank, random() % 500);
+                JournalWriter& journal = job.describe({1, 0}, call.ranks, rank, 0, call.sent, call.sent);
+                is_skipped ? journal.skip(1)
+                           : journal.leave({1, 0}, journal.enter(0, start), is_refused ? log_word::rejected : duration);
+            }
+            if (!is_refused && !is_skipped) calls.push_back(call);
+            if (!is_refused) ++call.number;
+        }
+        EXPECT_TRUE(calls_of(job.merge()) == calls) << rank_count << " ranks";
+    }
+}
+
 TEST(Merge, ReadsMoreJournalsThanItMayHaveOpen) {
     SimulatedJob job(40, 1);
     job.finish();
