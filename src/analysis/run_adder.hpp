@@ -22,7 +22,7 @@ public:
 
     /// Returns the sum as a `Row`, and starts again from zero.
     std::string take() {
-        if (!std::ranges::is_sorted(edges_)) std::sort(edges_.begin(), edges_.end());
+        if (!std::ranges::is_sorted(edges_)) sort_edges();
         builder_.clear();
         std::uint64_t value = 0;
         std::uint32_t position = 0;
@@ -37,6 +37,16 @@ public:
     }
 
 private:
+    void sort_edges() {
+        constexpr std::size_t positions_scanned_per_edge_sorted = 16;
+        if (edges_.size() * positions_scanned_per_edge_sorted < is_edge_.size())
+            return std::sort(edges_.begin(), edges_.end());
+        edges_.clear();
+        for (std::uint32_t position = 0; position < is_edge_.size(); ++position) {
+            if (is_edge_[position]) edges_.push_back(position);
+        }
+    }
+
     void step(std::uint32_t position, std::uint64_t amount) {
         if (!is_edge_[position]) edges_.push_back(position);
         is_edge_[position] = true;
