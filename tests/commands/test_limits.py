@@ -59,7 +59,7 @@ def test_a_profile_of_too_many_ranks(command):
     assert os.listdir() == ["job.a2a"]
 
 
-@pytest.mark.parametrize("ranks, claimed_bytes", [(2, 1 << 40)])
+@pytest.mark.parametrize("ranks, claimed_bytes", [(MOST_RANKS, None), (2, 1 << 30), (2, 1 << 40)])
 def test_a_profile_gets_no_memory_for_what_it_only_claims(ranks, claimed_bytes):
     write_profile_start(ranks, claimed_bytes)
     assert "job.a2a is damaged" in refusal("report", "job.a2a")
@@ -80,6 +80,15 @@ def test_collective_profilers_counts(text, limit):
 def test_an_endless_line():
     write_zeros("send-counters.job0.rank0.txt", 4096)
     assert "128 MiB" in refusal("report", ".")
+
+
+@pytest.mark.skipif(IS_SANITIZED, reason="needs the cap on memory")
+def test_within_the_limits_memory_may_run_out():
+    Path("send-counters.job0.rank0.txt").write_text(
+        count_block([0], [[1]], operation="Alltoall").replace("ranks: 1", f"ranks: {MOST_RANKS}")
+        .replace("Rank(s) 0", f"Rank(s) 0-{MOST_RANKS - 1}"))
+    assert "a2ascope: out of memory" in refusal("import", ".", "-o", "job.a2a", memory_mib=200)
+    assert os.listdir() == ["send-counters.job0.rank0.txt"]
 
 
 @pytest.mark.parametrize("arguments, limit", [
