@@ -78,7 +78,10 @@ std::string prepare_recording(const LaunchOptions& options, const ProgramFile& p
     set_variable(environment::preload, entry);
     set_variable(environment::program, own_program());
     set_variable(environment::recorder, family.recorder_library(folder));
-    set_variable(environment::output, output_path(options));
+    const fs::path output = output_path(options);
+    std::error_code left_to_the_recorder;
+    if (options.record) fs::create_directories(output.parent_path(), left_to_the_recorder);
+    set_variable(environment::output, output);
     set_variable(environment::named_by_default, names_no_file(options.output) ? "1" : "0");
     set_variable(environment::precision_ppm, std::to_string(options.precision_ppm));
     set_variable(environment::operations, options.operations.to_string());
@@ -87,6 +90,7 @@ std::string prepare_recording(const LaunchOptions& options, const ProgramFile& p
     set_variable(environment::suppressions, options.suppressions);
     set_variable(environment::policy, options.policy);
     set_variable(environment::record, options.record ? "1" : "0");
+    set_variable(environment::expects_others, is_first_rank() && launched_rank_count() > 1 ? "1" : "0");
     if (is_first_rank()) {
         start_watcher(warning("nothing was recorded: " + application +
                               " ended without calling MPI_Init in a shared MPI library. It may not be an MPI program, "
@@ -122,7 +126,9 @@ void launch(const LaunchOptions& options) {
         ::execvp(path->c_str(), arguments.data());
     }
     const int cause = errno;
-    fmt::print(stderr, "a2ascope: cannot run {}: {}\n", name, std::strerror(cause));
+    const bool is_script = name.ends_with(".py") && ::access(name.c_str(), R_OK) == 0;
+    fmt::print(stderr, "a2ascope: cannot run {}: {}{}\n", name, std::strerror(cause),
+               is_script ? "; for a script, write: a2ascope run python3 " + name : "");
     std::exit(cause == ENOENT ? 127 : 126);
 }
 

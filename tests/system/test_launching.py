@@ -97,6 +97,18 @@ def test_the_wrong_library_is_named_and_the_application_runs(mpi, openmpi, mpich
     assert not list(Path().glob("*.a2a*"))
 
 
+def test_another_librarys_launcher_is_named(openmpi, mpich):
+    result = openmpi.run(2, under_tool([mpich.build("stream.c"), 1, 1]))
+    [warning] = result.succeeded().warnings
+    assert "MPICH" in warning and "sees each as a job of its own" in warning
+
+
+def test_a_script_without_its_interpreter_gets_a_hint():
+    Path("si.py").touch()
+    result = run(under_tool(["si.py"]))
+    assert result.status == 127 and "a2ascope run python3 si.py" in result.stderr
+
+
 @pytest.mark.parametrize("flags, explanation", [(["-static"], "statically linked"), ([], "MPI_Init")])
 def test_a_program_that_cannot_be_recorded_gets_an_explanation(any_mpi, flags, explanation):
     if run(["cc", *flags, settings.PROGRAMS / "no_mpi.c", "-o", "no_mpi"]).status != 0:

@@ -58,3 +58,8 @@ def test_jobs_that_start_together_do_not_mix(mpi):
     assert sorted(os.listdir()) == ["job.1.a2a", "job.2.a2a", PROFILE]
     for stream, profile in zip(streams, sorted(map(Profile, os.listdir()), key=lambda found: len(found.calls))):
         profile.assert_calls(stream.expected())
+
+
+@pytest.mark.parametrize("output, written", [("a/b/p.a2a", "a/b/p.a2a"), ("a/b/", "a/b/stream.a2a")])
+def test_missing_folders_are_made(any_mpi, output, written):
+    finished_profile(any_mpi.run(2, under_tool([any_mpi.build("stream.c"), 1, 1], output=output)), written)

@@ -63,6 +63,10 @@ Job::Job(const JobSettings& settings, const World& world)
     PMPI_Group_size(world.group, &size);
     rank_ = static_cast<Rank>(rank);
     rank_count_ = static_cast<std::uint32_t>(size);
+    if (settings.expects_others && size == 1) {
+        print_warning("the launcher started several ranks, but " + settings.run.mpi_library +
+                      " sees each as a job of its own; use that library's launcher");
+    }
 
     // Without a launch id the ranks can find each other only through MPI, which takes all of them.
     if (settings.all_ranks || settings.launch_id.empty() || size == 1) form_team(world);
