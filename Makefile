@@ -54,6 +54,7 @@ bench:
 	packaging/debian-packages build bench
 	$(call build,release,-DA2ASCOPE_BENCHMARKS=ON)
 	$(PYTHON) benchmarks/recording_speed.py $(BENCH_OPTIONS)
+	$(PYTHON) benchmarks/scale_speed.py
 	$(PYTHON) benchmarks/import_speed.py --a2ascope build/bin/a2ascope
 	build/benchmarks/placement/placement_quality
 	$(PYTHON) benchmarks/placement_gain.py --a2ascope build/bin/a2ascope

@@ -32,7 +32,7 @@ void add_commands(CLI::App& app, const std::vector<std::string>& application) {
     app.formatter_fn(help_text);
     app.failure_message(parse_error_message);
 
-    app.group("Making a profile");  // A command takes the group that the program has when it is added.
+    app.group("Making a profile");  // Commands added from here on take it, unless they have their own.
     add_run_command(app, application);
     add_recover_command(app);
     add_import_command(app);
@@ -46,7 +46,7 @@ void add_commands(CLI::App& app, const std::vector<std::string>& application) {
     add_export_command(app);
     app.group("Learning");
     add_explain_command(app);
-    app.group(job_command_group);
+
     add_bench_command(app);
     add_survey_command(app);
     add_tune_command(app);

@@ -36,7 +36,7 @@ HelpEntry help_entry(const CLI::Option& option) {
 
 std::string usage_line(const CLI::App& command, const std::string& name) {
     if (command.get_parent() == nullptr) return name + " COMMAND [OPTIONS]";
-    std::string positionals;
+    std::string positionals = command.get_name() == "run" ? " APP [ARGS...]" : "";  // CLI11 never sees those.
     std::string required;
     for (const CLI::Option* option : command.get_options()) {
         if (option->get_positional()) {

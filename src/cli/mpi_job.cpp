@@ -13,6 +13,8 @@
 namespace a2ascope {
 namespace {
 
+constexpr const char* job_command_group = "Measuring the machine, under an MPI launcher";
+
 std::unique_ptr<World> open_world(const std::string& mpi) {
     const std::filesystem::path folder = library_folder();
     const MpiFamily family = mpi.empty() ? choose_mpi_family({}, folder) : mpi_family_named(mpi);

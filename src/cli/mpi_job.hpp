@@ -9,8 +9,6 @@
 
 namespace a2ascope {
 
-inline constexpr const char* job_command_group = "Measuring the machine, under an MPI launcher";
-
 /// Adds a command that all ranks of a job run alike, so that only the first prints its help or a mistake in it.
 CLI::App& add_job_command(CLI::App& app, const std::string& name, const std::string& description);
 bool is_job_command(const CLI::App* command);
