@@ -52,6 +52,7 @@ Gain gain_of(std::span<const Series> all_series, Contest contest, exchange::Rang
             if (!block_bytes.holds(point.block_bytes)) continue;
             const std::optional<Ratio> ratio = checked_ratio(point, contest);
             ++gain.points;
+            if (is_unknown(series, point)) ++gain.unknown;
             if (point.verdicts[contest].contender != default_contender) ++gain.changed;
             if (point.verdicts[contest].withdrawn) ++gain.withdrawn;
             if (ratio) speed_ups.push_back(1 / ratio->median);
@@ -75,6 +76,10 @@ std::string verdict_text(const TuneResult& result, Contest contest) {
     const Gain gain = gain_of(result.series, contest);
     const std::string points = format_count(gain.points, "point");
     const char* rival = contest == by_library ? "the default" : "the tuned library";
+    if (gain.changed == 0 && 2 * gain.unknown > gain.points) {
+        return fmt::format("No gain over {} was found, but {} of {} had too few samples to tell.", rival, gain.unknown,
+                           points);
+    }
     if (gain.changed == 0)
         return fmt::format("No gain over {}: nothing was faster beyond noise at any of {}.", rival, points);
     if (gain.checked == 0) {
@@ -93,25 +98,21 @@ std::string verdict_text(const TuneResult& result, Contest contest) {
 
 std::vector<std::string> caveats_of(const TuneResult& result) {
     std::vector<std::string> caveats;
-    std::size_t hasty = 0;
+    const Gain library = gain_of(result.series, by_library);
     std::vector<std::string> left_out;
     for (const Series& series : result.series) {
         if (series.points.empty())
             left_out.push_back(fmt::format("{} on {} ranks", operation_name(series.method), series.ranks));
-        for (const Point& point : series.points) {
-            if (is_unknown(series, point)) ++hasty;
-        }
     }
     if (result.signal != 0) caveats.emplace_back("The job was interrupted, and this is what it had found.");
-    if (hasty > 0) {
+    if (library.unknown > 0) {
         caveats.push_back(
             fmt::format("There was no time for enough samples at {}, which keep the default. A larger --budget "
                         "may find more.",
-                        format_count(hasty, "point")));
+                        format_count(library.unknown, "point")));
     }
     if (!left_out.empty()) caveats.push_back("There was no time for " + joined(left_out) + ".");
     std::ranges::copy(result.notes, std::back_inserter(caveats));
-    const Gain library = gain_of(result.series, by_library);
     if (const std::size_t withdrawn = library.withdrawn + gain_of(result.series, by_own).withdrawn; withdrawn > 0) {
         caveats.push_back(fmt::format("At {} the fresh samples showed no gain, so the choice was withdrawn.",
                                       format_count(withdrawn, "point")));

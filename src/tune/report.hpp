@@ -27,6 +27,7 @@ struct TuneResult {
 /// Speed-ups at some points, by the fresh samples.
 struct Gain {
     std::size_t points = 0;
+    std::size_t unknown = 0;  ///< With too few samples for any choice.
     std::size_t changed = 0;
     std::size_t checked = 0;  ///< Of those that changed. The figures are of these.
     std::size_t withdrawn = 0;

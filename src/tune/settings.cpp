@@ -19,8 +19,6 @@ constexpr std::string_view open_mpi_unforced =
     export OMPI_MCA_coll_tuned_alltoall_algorithm=0
     export OMPI_MCA_coll_tuned_alltoallv_algorithm=0
     export OMPI_MCA_coll_tuned_alltoall_algorithm_max_requests=0
-    # This takes the table's name to other nodes.
-    export OMPI_MCA_a2ascope_algorithm_table="$a2ascope_tuning/algorithms.table"
 )";
 constexpr std::string_view open_mpi_rules_on = R"(    export OMPI_MCA_coll_tuned_use_dynamic_rules=1
     export OMPI_MCA_coll_tuned_dynamic_rules_filename="$a2ascope_tuning/openmpi.rules"
@@ -41,6 +39,10 @@ constexpr std::string_view mpich_tree_on =
 
 constexpr std::string_view file_stays_off =
     "    # Nothing beat the library's default, so its file stays off: following it would only cost each call time.\n";
+
+std::string table_export(std::string_view variable) {
+    return fmt::format("    export {}=\"$a2ascope_tuning/algorithms.table\"\n", variable);
+}
 
 /// One release's tree can name algorithms that another lacks, and that one then aborts.
 std::string release_guard(const Target& target) {
@@ -67,14 +69,13 @@ if [ ! -r "$a2ascope_tuning/{needed}" ]; then
     printf 'a2ascope: nothing is tuned, since %s is missing\n' "$a2ascope_tuning/{needed}" >&2
 {guard}else
 {exports}    # For "a2ascope run --algorithm auto".
-    export {table}="$a2ascope_tuning/algorithms.table"
-fi
+{table}fi
 unset a2ascope_tuning
 )sh",
                        fmt::arg("mark", own_mark), fmt::arg("library", printable(target.library)),
                        fmt::arg("folder", single_quoted(std::filesystem::absolute(folder).string())),
                        fmt::arg("needed", needed), fmt::arg("guard", release_guard(target)),
-                       fmt::arg("exports", exports), fmt::arg("table", exchange::table_variable));
+                       fmt::arg("exports", exports), fmt::arg("table", table_export(exchange::table_variable)));
 }
 
 OutputFile commented_file(const char* name, std::string_view comment, const std::string& text) {
@@ -123,7 +124,7 @@ struct LibrarySettings {
 /// Open MPI looks for a rule in every call of a collective that the file has, which the smallest calls feel.
 LibrarySettings open_mpi_settings(std::span<const Series> all_series, const Rules& earlier) {
     Rules rules = open_mpi_rules(all_series, earlier);
-    std::string exports(open_mpi_unforced);
+    std::string exports = std::string(open_mpi_unforced) + table_export(exchange::forwarded_table_variable);
     if (std::ranges::all_of(rules, &CollectiveRules::keeps_default)) {
         exports.append(file_stays_off).append(earlier.empty() ? "" : open_mpi_earlier_rules_off);
     } else {

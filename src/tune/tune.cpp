@@ -1,6 +1,7 @@
 #include "tune/tune.hpp"
 
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -99,6 +100,21 @@ void write_folder(const TuneResult& result, const Target& target, const TuneOpti
     if (is_final) folder.commit();
 }
 
+/// Collective. A library that finds no file keeps its default without a word, and then disagrees with other nodes.
+void note_hosts_without_folder(World& world, const HostMap& hosts, const std::filesystem::path& folder,
+                               TuneResult& result) {
+    const std::string script = world.broadcast(std::filesystem::absolute(folder) / "env.sh");
+    const std::vector<std::string> answers = world.gather(::access(script.c_str(), R_OK) == 0 ? "yes" : "");
+    if (world.rank() != 0) return;
+    const auto lacks_folder = [&](const Host& host) { return answers[host.ranks.front()].empty(); };
+    const auto first = std::ranges::find_if(hosts.hosts, lacks_folder);
+    if (first == hosts.hosts.end()) return;
+    result.notes.push_back(fmt::format(
+        "The folder cannot be seen from {} of the {} hosts, such as {}. Move it to a file system that all share before "
+        "you use it: ranks that choose differently can hang.",
+        std::ranges::count_if(hosts.hosts, lacks_folder), hosts.hosts.size(), printable(first->name)));
+}
+
 }  // namespace
 
 TuneResult run_tune(World& world, Controls& controls, const TuneOptions& options) {
@@ -139,6 +155,7 @@ TuneResult run_tune(World& world, Controls& controls, const TuneOptions& options
         }
         write_folder(result, target, options, true);
     });
+    note_hosts_without_folder(world, hosts, options.folder, result);
     return result;
 }
 

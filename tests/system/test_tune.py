@@ -16,8 +16,8 @@ from harness.tuning import ALLTOALL, ALLTOALLV, probe, spy_of
 PATIENCE_S = 300
 
 
-def tune(mpi, *options):
-    return ["env", f"LD_PRELOAD={spy_of(mpi)}", settings.A2ASCOPE, "tune", "-o", "out", *options]
+def tune(mpi, *options, folder="out"):
+    return ["env", f"LD_PRELOAD={spy_of(mpi)}", settings.A2ASCOPE, "tune", "-o", folder, *options]
 
 
 def written():
@@ -61,8 +61,8 @@ def test_rigged_crossovers_are_found_whatever_the_environment_forces(openmpi):
 
 def test_a_tuning_on_two_nodes_reaches_both(openmpi, start_cluster):
     cluster = start_cluster(openmpi, nodes=2)
-    cluster.run(2, ["env", "RIGGED=1", *tune(openmpi, "--budget", 10)], time_limit_s=PATIENCE_S).succeeded()
-    assert written()["hosts"] == 2
+    result = cluster.run(2, ["env", "RIGGED=1", *tune(openmpi, "--budget", 10)], time_limit_s=PATIENCE_S).succeeded()
+    assert written()["hosts"] == 2 and "cannot be seen" not in result.stdout
 
     # As with ssh, the other node gets only the variables that mpirun passes on.
     Path("ssh").write_text(f'#!/bin/sh\nexec env -i PATH="$PATH" TMPDIR="$TMPDIR" {AGENT} "$@"\n')
@@ -73,6 +73,12 @@ def test_a_tuning_on_two_nodes_reaches_both(openmpi, start_cluster):
     assert result.stdout.split()[:4] == [ALLTOALL, "2", "64", "bruck"]
     table = cluster.shell(f"{mpirun} printenv OMPI_MCA_a2ascope_algorithm_table").succeeded()
     assert table.stdout.splitlines() == [f"{Path.cwd()}/out/algorithms.table"] * 2
+
+
+def test_a_folder_that_another_node_lacks_is_pointed_out(any_mpi, start_cluster):
+    result = start_cluster(any_mpi, nodes=2).run(2, tune(any_mpi, "--budget", 0.1, folder="/dev/shm/own")).succeeded()
+    text = " ".join(result.stdout.split())
+    assert "cannot be seen from 1 of the 2 hosts, such as node2" in text and "too few samples to tell" in text
 
 
 def test_mpich_is_tuned_with_the_algorithms_that_it_has(mpich):
