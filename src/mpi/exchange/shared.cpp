@@ -133,12 +133,15 @@ void Shared::post(const Call& call, const Vote& vote, bool with_blocks) {
     // With a full fence, the rank does not poll the lines of others, and so take them away, while its own is unwritten.
     const bool is_crowded = peers_.channel().crowded();
     box.stamp.store(attempts_ * Box::cores + (is_crowded ? Box::own_core() : 0));
-    if (is_crowded) return;
+    if (!is_crowded) make_next_outbox_ready(static_cast<std::uint64_t>(blocks + end - reinterpret_cast<char*>(&box)));
+}
 
-    // The next call is probably alike. Taking its lines back from their readers now overlaps with the wait.
+/// The next call is probably alike. Taking its lines back from their readers early overlaps with other work.
+void Shared::make_next_outbox_ready(std::uint64_t bytes) const {
+    constexpr std::uint64_t most_bytes = 4096;
     const char* const next = outbox_memory(local_index_, turn_ + 1 == outboxes_ ? 0 : turn_ + 1);
-    const auto used = std::min<std::ptrdiff_t>(blocks + end - reinterpret_cast<char*>(&box), 4096);
-    for (std::ptrdiff_t line = 0; line < used; line += line_bytes) __builtin_prefetch(next + line, 1);
+    for (std::uint64_t line = 0; line < std::min(bytes, most_bytes); line += line_bytes)
+        __builtin_prefetch(next + line, 1);
 }
 
 void Shared::await(const Box& box, std::uint64_t likely_bytes, Vote& vote) const {
@@ -224,6 +227,7 @@ Vote Shared::attempt(const Call& call, Limits limits) {
         if (peers_.channel().crowded() && !outbox(local).is_of(attempts_)) take_turns(local);
         await(outbox(local), likely_bytes, vote);
     }
+    if (peers_.channel().crowded()) make_next_outbox_ready(likely_bytes);  // Of two, it has only now been read.
     if (peers_.node_count() > 1) {
         carry_parcels(vote, vote.fits(limits));
         for (const Stop& stop : layout_.to_read) await(box_at(stop.offset), 0, vote);

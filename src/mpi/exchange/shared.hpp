@@ -56,6 +56,7 @@ private:
     void begin_attempt();
     [[gnu::noinline]] void catch_up();
     void post(const Call& call, const Vote& vote, bool with_blocks);
+    void make_next_outbox_ready(std::uint64_t bytes) const;
     /// Waits among crowded ranks. While all that are missing run on other cores, giving this one away would only wake
     /// ranks that wait too.
     [[gnu::noinline]] void take_turns(std::size_t awaited) const;
@@ -67,7 +68,7 @@ private:
     Peers& peers_;
     Routes routes_;
     std::uint32_t local_index_;
-    std::size_t outboxes_;  ///< Crowded ranks share a cache, and make none ready.
+    std::size_t outboxes_;  ///< Crowded ranks share a cache, and do with two.
     Limits limits_{0, 0};
     std::uint32_t refused_bytes_ = Vote::huge;
     Layout layout_;
