@@ -9,6 +9,7 @@ dependencies:
   # - mpich
   - c-compiler
   - cxx-compiler
+  - binutils
   - cmake >=3.21
   - make
   - pkg-config
@@ -26,5 +27,5 @@ dependencies:
   - zlib
   - zstd
   # Only for a git clone. The source archive holds the page and a font.
-  - font-ttf-dejavu-sans-mono
+  - font-ttf-dejavu-sans-mono  # Despite its name, it holds DejaVu Sans.
   - nodejs >=18

@@ -56,6 +56,9 @@ if(SCOTCH_INCLUDE_DIR AND SCOTCH_LIBRARY AND SCOTCH_ERROR_LIBRARY)
 endif()
 a2ascope_require(scotch_has_contexts "Scotch 7 or later" libscotch-dev)
 
+find_program(CMAKE_READELF readelf)  # CMake itself looks only once, and would miss one that is installed later.
+a2ascope_require(CMAKE_READELF readelf binutils)
+
 include(CheckLinkerFlag)
 check_linker_flag(CXX -static-libstdc++ A2ASCOPE_HAS_STATIC_LIBSTDCXX)
 a2ascope_require(A2ASCOPE_HAS_STATIC_LIBSTDCXX "libstdc++.a, which Red Hat puts in libstdc++-static" g++)
