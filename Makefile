@@ -33,12 +33,12 @@ package:
 test:
 	packaging/debian-packages build test
 	$(call build,release,-DA2ASCOPE_TESTS=ON)
-	ctest --preset release --parallel $(JOBS)
+	ctest --preset release --parallel $(JOBS) $(TEST_OPTIONS)
 
 sanitize:
 	packaging/debian-packages build test
 	$(call build,sanitize)
-	ctest --preset sanitize --parallel $(JOBS)
+	ctest --preset sanitize --parallel $(JOBS) $(TEST_OPTIONS)
 
 fuzz:
 	packaging/debian-packages build fuzz
