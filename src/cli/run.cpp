@@ -73,9 +73,14 @@ void add_run_command(CLI::App& app, const std::vector<std::string>& application)
         ->needs(check);
     arguments->algorithm.add_to(*command);
     command->add_flag("--no-record", arguments->no_record, "Write no profile; for --algorithm or --check alone");
+    // For the help and for completion. It takes no word, since `split_off_application` has removed them.
+    command->add_option("APP", "The application; all that follows it is its own")
+        ->option_text("APP [ARGS...]")
+        ->expected(0);
     command->footer(
-        "The application and its arguments follow the options.\n\n"
-        "Example:\n  mpirun -np 4 a2ascope run -o si.a2a gpaw python si.py");
+        "Examples:\n"
+        "  mpirun -np 4 a2ascope run -o si.a2a gpaw python si.py\n"
+        "  srun a2ascope run --check --no-record ./app input.txt");
     command->callback([arguments, &application] { run(*arguments, application); });
 }
 
