@@ -20,14 +20,15 @@ public:
 
     void add(const std::string& word, std::string meaning = {}) {
         std::ranges::replace(meaning, '\n', ' ');
-        if (lower_case(word).starts_with(typed_)) answer_ += kept_ + word + '\t' + meaning + '\n';
+        if (lower_case(word).starts_with(typed_)) lines_ += kept_ + word + '\t' + meaning + '\n';
     }
-    const std::string& answer() const { return answer_; }
+    bool is_empty() const { return lines_.empty(); }
+    std::string answer() const { return "words\n" + lines_; }
 
 private:
     std::string kept_;
     std::string typed_;
-    std::string answer_ = "words\n";
+    std::string lines_;
 };
 
 /// Of a list such as "a, b or c".
@@ -38,6 +39,11 @@ std::vector<std::string> names_in_list(std::string list) {
     return names;
 }
 
+/// That of `bench`, which may also name a file.
+bool takes_pattern_name(const CLI::Option& option) {
+    return option.get_name() == "--pattern" && value_placeholder(option) == "NAME";
+}
+
 /// Options that a2ascope parses itself take their names from where their parsers do.
 std::vector<std::string> value_choices(const CLI::Option& option) {
     const std::string name = option.get_name();
@@ -45,7 +51,7 @@ std::vector<std::string> value_choices(const CLI::Option& option) {
     if (name == "--algorithm") {
         choices = names_in_list(std::string(algorithm_names));
         for (std::string& choice : choices) choice.erase(std::min(choice.find(':'), choice.size() - 1) + 1);  // radix:
-    } else if (name == "--pattern" && value_placeholder(option) == "NAME") {
+    } else if (takes_pattern_name(option)) {
         choices = names_in_list(pattern_names());
     } else if (name == "--mpi") {
         choices = {"openmpi", "mpich"};
@@ -62,17 +68,22 @@ std::vector<std::string> value_choices(const CLI::Option& option) {
     return choices;
 }
 
+/// The kind of name that the shell lists for a placeholder, if any.
+std::string listed_by_shell(const std::string& placeholder) {
+    if (placeholder == "DIR") return "folders\n";
+    if (placeholder == "APP") return "programs\n";
+    const bool is_file =
+        placeholder == "FILE" || placeholder == "PATH" || placeholder == "OUT" || placeholder == "PROFILE";
+    return is_file ? "files\n" : "";
+}
+
 /// The value starts at `start` of `word`, and may be a list between commas.
 std::string complete_value(const CLI::Option& option, const std::string& word, std::size_t start) {
-    const std::string placeholder = value_placeholder(option);
-    if (placeholder == "DIR") return "folders\n";
-    if (placeholder == "FILE" || placeholder == "PATH" || placeholder == "OUT" || placeholder == "PROFILE") {
-        return "files\n";
-    }
+    if (std::string listed = listed_by_shell(value_placeholder(option)); !listed.empty()) return listed;
     start = std::max(start, word.rfind(',') + 1);
     WordOffer offer(word.substr(0, start), word.substr(start));
     for (const std::string& choice : value_choices(option)) offer.add(choice);
-    return offer.answer();
+    return offer.is_empty() && takes_pattern_name(option) ? "files\n" : offer.answer();
 }
 
 std::string complete_option(const CLI::App& command, const std::string& word) {
@@ -111,16 +122,17 @@ std::string completions(const CLI::App& app, std::vector<std::string> words) {
     const std::string word = words.back();
     words.pop_back();
     if (words.empty()) return word.starts_with('-') ? complete_option(app, word) : complete_command(app, word);
+    if (words.size() == 1 && words.front() == "help") return complete_command(app, word);
     const CLI::App* command = find_command(app, words.front());
     if (command == nullptr) return "words\n";
     if (!split_off_application(app, words).empty()) return "files\n";
 
     if (word.starts_with('-')) return complete_option(*command, word);
     if (const CLI::Option* option = option_awaiting_value(*command, words)) return complete_value(*option, word, 0);
-    if (command->get_name() == "run") return "programs\n";
     const auto positionals = command->get_options([](const CLI::Option* option) { return option->get_positional(); });
     if (positionals.empty()) return complete_option(*command, word);
-    return positionals.front()->get_name(true) == "DIR" ? "folders\n" : "files\n";
+    const std::string listed = listed_by_shell(positionals.front()->get_name(true));
+    return listed.empty() ? "files\n" : listed;
 }
 
 }  // namespace a2ascope

@@ -21,7 +21,7 @@ HelpEntry help_entry(const CLI::Option& option) {
     if (option.get_positional()) return {"Arguments", option.get_name(true), option.get_description()};
 
     std::string label = option.get_snames().empty() ? "" : "-" + option.get_snames().front() + ", ";
-    label += option.get_name() + " " + value_placeholder(option);
+    label += option.get_name() + " " + value_placeholder(option) + (option.get_allow_extra_args() ? "..." : "");
     std::string text = option.get_description();
     const std::vector<std::string> choices = listed_choices(option);
     const auto is_described = [&](const std::string& choice) { return text.find(choice) != std::string::npos; };
@@ -34,13 +34,18 @@ HelpEntry help_entry(const CLI::Option& option) {
     return {is_ungrouped ? "Options" : option.get_group(), label, text};
 }
 
+std::string positional_usage(const CLI::Option& option) {
+    if (!option.get_option_text().empty()) return option.get_option_text();
+    return option.get_required() ? option.get_name(true) : "[" + option.get_name(true) + "]";
+}
+
 std::string usage_line(const CLI::App& command, const std::string& name) {
     if (command.get_parent() == nullptr) return name + " COMMAND [OPTIONS]";
-    std::string positionals = command.get_name() == "run" ? " APP [ARGS...]" : "";  // CLI11 never sees those.
+    std::string positionals;
     std::string required;
     for (const CLI::Option* option : command.get_options()) {
         if (option->get_positional()) {
-            positionals += option->get_required() ? " " + option->get_name(true) : " [" + option->get_name(true) + "]";
+            positionals += " " + positional_usage(*option);
         } else if (option->get_required()) {
             required += " " + option->get_name() + " " + value_placeholder(*option);
         }
@@ -87,6 +92,7 @@ std::string help_text(const CLI::App* command, const std::string& name, CLI::App
 // CLI11 makes a type's name of the placeholder and what each check says of itself, as in "KEY:{bytes,calls}".
 
 std::string value_placeholder(const CLI::Option& option) {
+    if (!option.get_option_text().empty()) return option.get_option_text();
     const std::string type = option.get_type_name();
     return option.get_items_expected_max() == 0 ? "" : type.substr(0, type.find(':'));
 }

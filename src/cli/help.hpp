@@ -10,7 +10,7 @@ namespace a2ascope {
 /// releases break up the examples.
 std::string help_text(const CLI::App* command, const std::string& name, CLI::AppFormatMode mode);
 
-/// What stands for an option's value, such as FILE. Empty for a flag.
+/// What stands for an option's value, such as FILE. Empty for a flag. One with a colon needs `option_text`.
 std::string value_placeholder(const CLI::Option& option);
 
 /// The values to which CLI11 confines an option, if it does.

@@ -1,24 +1,49 @@
-"""Presses Tab in a real bash, on a terminal, and reads back the line that results."""
+"""Presses Tab in a real bash and zsh, on a terminal, and reads back the line that results. Fish is asked directly."""
 
+import contextlib
 import os
 import pty
 import re
 import select
+import shlex
 import subprocess
-from pathlib import Path
 
 import pytest
 
 from conftest import PROGRAM, REPOSITORY
 
-# Control-T prints the line that is being edited and empties it. Control-A inserts every completion.
-STARTUP = r"""
-source "$SCRIPT"
+# Control-T prints the line that is being edited and empties it. In bash, Control-A inserts every completion.
+BASH_STARTUP = r"""
+source "$SCRIPTS/a2ascope.bash"
 bind '"\C-a": insert-completions'
 bind -x '"\C-t": printf "<<%s>>\n" "$READLINE_LINE"; READLINE_LINE='
 PS1='ready$ '
 """
+ZSH_STARTUP = r"""
+fpath=($SCRIPTS $fpath)
+autoload compinit && compinit -u -D
+show-line() { print -r -- "<<$BUFFER>>"; BUFFER= }
+zle -N show-line && bindkey -e '^T' show-line
+ZLE_REMOVE_SUFFIX_CHARS= PS1='ready$ '
+"""
 EVERY_COMPLETION = "\x01"
+
+
+@pytest.fixture(scope="module")
+def home(tmp_path_factory):
+    """A folder with a few files, in which the shells run."""
+    folder = tmp_path_factory.mktemp("home")
+    for name in ("app one.a2a", "hosts.txt", "surveyed.txt", "survey-1/survey.json", "tools/my-solver"):
+        (folder / name).parent.mkdir(exist_ok=True)
+        (folder / name).touch(0o755)
+    (folder / ".bashrc").write_text(BASH_STARTUP)
+    (folder / ".zshrc").write_text(ZSH_STARTUP)
+    return folder
+
+
+def surroundings(home):
+    return {"cwd": home, "env": {"PATH": f"{PROGRAM.parent}:{home / 'tools'}:/usr/bin:/bin", "HOME": home,
+                                 "TERM": "dumb", "INPUTRC": os.devnull, "SCRIPTS": REPOSITORY / "packaging/completion"}}
 
 
 def read_until(terminal, pattern):
@@ -29,18 +54,12 @@ def read_until(terminal, pattern):
     return match
 
 
-@pytest.fixture
-def typed():
-    """Gives the line after these keys, in a folder with a few files."""
-    for name in ("app one.a2a", "hosts.txt", "surveyed.txt", "survey-1/survey.json", "tools/my-solver"):
-        Path(name).parent.mkdir(exist_ok=True)
-        Path(name).touch(0o755)
-    Path(".startup").write_text(STARTUP)
+@contextlib.contextmanager
+def keyboard(home, *command):
+    """Starts a shell, and gives a function from keys to the line that they leave."""
     terminal, inside = pty.openpty()
-    environment = {"PATH": f"{PROGRAM.parent}:{Path('tools').resolve()}:/usr/bin:/bin", "TERM": "dumb",
-                   "SCRIPT": REPOSITORY / "packaging/completion/a2ascope.bash", "INPUTRC": os.devnull, "HISTFILE": ""}
-    with subprocess.Popen(["bash", "--rcfile", ".startup", "-i"], stdin=inside, stdout=inside, stderr=inside,
-                          env=environment, start_new_session=True) as bash:
+    with subprocess.Popen(command, stdin=inside, stdout=inside, stderr=inside, start_new_session=True,
+                          **surroundings(home)) as shell:
         def press(keys):
             os.write(terminal, f"{keys}\x14".encode())
             return read_until(terminal, rb"<<(.*)>>")[1].decode()
@@ -48,12 +67,24 @@ def typed():
             read_until(terminal, rb"ready\$ ")
             yield press
         finally:
-            bash.kill()
+            shell.kill()
             os.close(terminal)
             os.close(inside)
 
 
-@pytest.mark.parametrize("keys, added", [
+@pytest.fixture
+def bash(home):
+    with keyboard(home, "bash", "--rcfile", ".bashrc", "-i") as press:
+        yield press
+
+
+@pytest.fixture(scope="module")
+def zsh(home):
+    with keyboard(home, "zsh", "--no-globalrcs", "-i") as press:
+        yield press
+
+
+each_tab = pytest.mark.parametrize("keys, added", [
     ("rep", "ort "),
     ("--vers", "ion "),
     ("report --js", "on "),
@@ -71,6 +102,8 @@ def typed():
     ("survey --compare old s", "urvey-1/"),
     ("import s", "urvey-1/"),
     ("bench --pattern balanced,unb", "alanced "),
+    ("bench --pattern ho", "sts.txt "),
+    ("help rep", "ort "),
     ("explain --algorithm ra", "dix:"),
     ("run --mpi o", "penmpi "),
     ("run --algorithm radix:8 --chec", "k "),
@@ -80,24 +113,37 @@ def typed():
     ("run ./app -o h", "osts.txt "),
     ("nonsense --h", ""),
 ])
-def test_tab(typed, keys, added):
-    assert typed(f"a2ascope {keys}\t") == f"a2ascope {keys}{added}"
 
 
-def test_an_operation_may_be_begun_in_any_case(typed):
-    assert typed("a2ascope report --op mpi_ibar\t") == "a2ascope report --op MPI_Ibarrier "
+@each_tab
+@pytest.mark.parametrize("shell", ["bash", "zsh"])
+def test_tab(request, shell, keys, added):
+    assert request.getfixturevalue(shell)(f"a2ascope {keys}\t") == f"a2ascope {keys}{added}"
 
 
-def test_every_choice_is_offered(typed):
+@each_tab
+def test_fish(home, keys, added):
+    script = 'source $SCRIPTS/a2ascope.fish; complete --do-complete "a2ascope $argv"'
+    lines = subprocess.check_output(["fish", "--no-config", "-c", script, "--", keys], text=True, **surroundings(home))
+    offered = {line.split("\t")[0] for line in lines.splitlines()}
+    assert offered == ({shlex.split(keys + added)[-1]} if added else set())
+
+
+def test_an_operation_may_be_begun_in_any_case(bash, zsh):
+    keys = "a2ascope report --op mpi_ibar\t"
+    assert bash(keys) == zsh(keys) == "a2ascope report --op MPI_Ibarrier "
+
+
+def test_every_choice_is_offered(bash):
     for start, choices in [("explain --algorithm", "auto bruck pairwise radix: shared sparse spread-out"),
                            ("plot --scale", "decades linear log quantile"),
                            ("export --format", "collective-profiler csv mtx perfetto")]:
-        assert typed(f"a2ascope {start} {EVERY_COMPLETION}") == f"a2ascope {start} {choices} "
+        assert bash(f"a2ascope {start} {EVERY_COMPLETION}") == f"a2ascope {start} {choices} "
 
 
-def test_the_commands_and_options_are_those_of_the_help(typed, a2ascope):
-    commands = typed(f"a2ascope {EVERY_COMPLETION}").split()[1:]
+def test_the_commands_and_options_are_those_of_the_help(bash, a2ascope):
+    commands = bash(f"a2ascope {EVERY_COMPLETION}").split()[1:]
     assert commands == sorted(re.findall(r"^  ([a-z]+)  ", a2ascope("--help").stdout, re.MULTILINE))
     for command in commands:
         options = re.findall(r"^  (?:-\w, )?(--[\w-]+)", a2ascope(command, "--help").stdout, re.MULTILINE)
-        assert typed(f"a2ascope {command} --{EVERY_COMPLETION}").split()[2:] == sorted(options)
+        assert bash(f"a2ascope {command} --{EVERY_COMPLETION}").split()[2:] == sorted(options)

@@ -40,6 +40,12 @@ def test_examples_parse(a2ascope, command, monkeypatch):
 def test_the_usage_line_has_what_is_required(a2ascope):
     lines = a2ascope("export", "-h").stdout.splitlines()
     assert "Usage: a2ascope export --format FORMAT --output OUT [OPTIONS] PROFILE" in lines
+    assert "Usage: a2ascope run [OPTIONS] APP [ARGS...]" in a2ascope("run", "-h").stdout.splitlines()
+
+
+def test_an_option_that_takes_several_values_shows_it(a2ascope):
+    text = a2ascope("survey", "--help").stdout
+    assert "  --compare DIR...  " in text and "  -o, --output DIR  " in text
 
 
 def test_an_unknown_command_is_named(a2ascope):
@@ -55,6 +61,10 @@ def test_help_is_a_word_too(a2ascope):
 def test_unexpected_arguments_keep_their_order(a2ascope):
     assert (a2ascope("place", "app.a2a", "--no-such", "2", status=109).stderr
             == "a2ascope: unexpected: --no-such 2; see 'a2ascope place --help'\n")
+
+
+def test_a_stray_word_before_the_application_is_refused(a2ascope):
+    assert "unexpected: -5;" in a2ascope("run", "-5", "true", status=109).stderr
 
 
 @pytest.mark.parametrize("command", ["bench", "survey", "tune"])
