@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <cmath>
 #include <limits>
 #include <utility>
@@ -14,6 +13,7 @@
 #include "analysis/palette.hpp"
 #include "analysis/selection.hpp"
 #include "analysis/text.hpp"
+#include "model/ascii.hpp"
 
 namespace a2ascope {
 namespace {
@@ -22,6 +22,12 @@ constexpr std::array<std::string_view, 4> scale_names{"decades", "linear", "log"
 
 /// Where the fixed `linear` and `log` end.
 constexpr std::uint64_t fixed_scale_top = 1 << 20;
+
+/// A hundred times the relative error of an edge that is worked out in doubles.
+constexpr double rough_edge_error = 1e-12;
+
+/// Counts that have lost their slot are joined when there are this many more.
+constexpr std::size_t least_unjoined_counts = 1 << 20;
 
 /// Up to so many distinct values are better labels than round numbers.
 constexpr std::size_t few_values = 4;
@@ -53,7 +59,7 @@ ColourScale decades_scale() {
 }
 
 ColourScale fixed_linear_scale() {
-    ColourScale scale = palette_scale([](std::uint64_t index) { return index * 4096; });
+    ColourScale scale = palette_scale([](std::uint64_t index) { return index * (fixed_scale_top / palette_size); });
     scale.ticks = even_ticks(fixed_scale_top / 8, fixed_scale_top,
                              [](std::uint64_t bytes) { return ratio(bytes, fixed_scale_top); });
     scale.ticks.insert(scale.ticks.begin(), {0, "1 B"});
@@ -103,7 +109,12 @@ ColourScale fitted_log_scale(const Distribution& values) {
     const std::uint64_t least = values.front().value;
     const std::uint64_t most = values.back().value;
     const long double factor = static_cast<long double>(most) / static_cast<long double>(least);
+    const double octaves_per_colour = std::log2(static_cast<double>(factor)) / palette_size;
     ColourScale scale = palette_scale([&](std::uint64_t index) {
+        // Long powers are slow, and matter only for an edge that is huge or nearly whole.
+        const double rough = static_cast<double>(least) * std::exp2(static_cast<double>(index) * octaves_per_colour);
+        if (std::abs(rough - std::round(rough)) > rough * rough_edge_error)
+            return static_cast<std::uint64_t>(rough) + 1;
         // An edge that is a whole number must not be rounded up for an error in its last bits.
         constexpr long double shrink = 1 - 4 * std::numeric_limits<long double>::epsilon();
         const long double growth = std::pow(factor, static_cast<long double>(index) / palette_size);
@@ -160,9 +171,8 @@ std::string_view scale_name(ScaleKind kind) {
 }
 
 ScaleKind parse_scale(std::string_view name) {
-    const auto same_letter = [](unsigned char given, unsigned char known) { return std::tolower(given) == known; };
     for (std::size_t kind = 0; kind < scale_names.size(); ++kind) {
-        if (std::ranges::equal(name, scale_names[kind], same_letter)) return static_cast<ScaleKind>(kind);
+        if (squeezed_lower_case(name) == scale_names[kind]) return static_cast<ScaleKind>(kind);
     }
     throw Error(
         fmt::format("'{}' is not a colour scale; there are decades, linear, log and quantile", printable(name)));
@@ -186,7 +196,7 @@ Distribution distribution_of(std::vector<ValueCount> counts) {
 void DistributionBuilder::set_aside(ValueCount count) {
     if (count.cells == 0) return;
     counts_.push_back(count);
-    if (counts_.size() < 4 * joined_size_ + (1U << 20)) return;
+    if (counts_.size() < 4 * joined_size_ + least_unjoined_counts) return;
     counts_ = distribution_of(std::move(counts_));
     joined_size_ = counts_.size();
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <bit>
 #include <cstdint>
 #include <span>
 #include <string>
@@ -35,20 +37,25 @@ Distribution distribution_of(std::vector<ValueCount> counts);
 /// Adds up many counts, in memory that grows only with the number of distinct values.
 class DistributionBuilder {
 public:
+    /// It is quicker for few counts if it knows about how many will come.
+    explicit DistributionBuilder(std::size_t expected_counts = SIZE_MAX)
+        : slot_bits_(std::clamp(static_cast<unsigned>(std::bit_width(expected_counts)), 1U, max_slot_bits)) {}
+
     void add(ValueCount count) {
-        ValueCount& slot = recent_[count.value * 0x9e3779b97f4a7c15 >> (64 - slot_bits)];
+        ValueCount& slot = recent_[count.value * 0x9e3779b97f4a7c15 >> (64 - slot_bits_)];
         if (slot.value != count.value) set_aside(std::exchange(slot, {count.value, 0}));
         slot.cells += count.cells;
     }
     Distribution take();
 
 private:
-    static constexpr unsigned slot_bits = 15;
+    static constexpr unsigned max_slot_bits = 15;
 
     void set_aside(ValueCount count);
 
+    unsigned slot_bits_;
     // Most values recur, and are counted in this hash table. Only those that lose their slot need sorting.
-    std::vector<ValueCount> recent_ = std::vector<ValueCount>(1U << slot_bits);
+    std::vector<ValueCount> recent_ = std::vector<ValueCount>(1U << slot_bits_);
     std::vector<ValueCount> counts_;
     std::size_t joined_size_ = 0;
 };

@@ -4,6 +4,7 @@
 #include <numeric>
 #include <unordered_map>
 
+#include "analysis/in_parts.hpp"
 #include "analysis/run_adder.hpp"
 
 namespace a2ascope {
@@ -61,8 +62,8 @@ std::vector<EvenDeal> even_deals(const HostMap& hosts) {
 }
 
 /// Calls `visit(Row, how many)` for each stretch of equal rows.
-template <class Visit>
-void for_each_distinct_row(std::span<const std::string> rows, Visit&& visit) {
+template <class Text, class Visit>
+void for_each_distinct_row(std::span<const Text> rows, Visit&& visit) {
     while (!rows.empty()) {
         std::size_t count = 1;
         while (count < rows.size() && rows[count] == rows.front()) ++count;
@@ -75,9 +76,25 @@ void count_cells(Row row, std::uint64_t senders, DistributionBuilder& builder) {
     for_each_run(row, [&](Run run) { builder.add({run.value, senders * run.length()}); });
 }
 
+MapTotals totals_of_senders(std::span<const Row> rows, std::size_t receivers) {
+    MapTotals totals;
+    std::vector<std::uint64_t> steps(receivers + 1);
+    for_each_distinct_row(rows, [&](Row row, std::uint64_t senders) {
+        std::uint64_t sent = 0;
+        for_each_run(row, [&](Run run) {
+            sent += run.value * run.length();
+            steps[run.begin] += run.value * senders;
+            steps[run.end] -= run.value * senders;
+        });
+        totals.sent.insert(totals.sent.end(), senders, sent);
+    });
+    std::partial_sum(steps.begin(), steps.end() - 1, std::back_inserter(totals.received));
+    return totals;
+}
+
 /// The pattern by host, among only the hosts that it uses, in time that does not grow with the rest of the job.
 std::vector<std::string> member_host_rows(const Profile& profile, const Pattern& pattern, const HostMap& hosts) {
-    HeatMap members = map_of_members(profile, pattern, hosts);
+    const HeatMap members = map_of_members(profile, pattern, hosts);
     HostMap used;
     std::unordered_map<std::uint32_t, std::uint32_t> used_index;
     for (const HostSpan& span : members.hosts) {
@@ -86,7 +103,7 @@ std::vector<std::string> member_host_rows(const Profile& profile, const Pattern&
         for (Rank place = span.begin; place < span.end; ++place) used.hosts[entry->second].ranks.push_back(place);
         used.host_of_rank.resize(span.end, entry->second);
     }
-    return map_by_host({std::move(members.rows)}, used).rows;
+    return map_by_host(members.rows, used).rows;
 }
 
 /// Raises each of `cells` to the largest of the row's values that it covers.
@@ -125,59 +142,73 @@ HeatMap map_of_members(const Profile& profile, const Pattern& pattern, const Hos
     return map;
 }
 
-HeatMap map_by_host(const WorldMatrix& matrix, const HostMap& hosts) {
+HeatMap map_by_host(std::span<const std::string> rows, const HostMap& hosts) {
     std::vector<Rank> unplaced = all_ranks(hosts);
     std::erase_if(unplaced, [&](Rank rank) { return hosts.host_of_rank[rank] != no_id; });
     const std::vector<EvenDeal> deals = even_deals(hosts);
-    RunAdder by_rank(static_cast<std::uint32_t>(hosts.host_of_rank.size()));
-    RunAdder by_place(static_cast<std::uint32_t>(hosts.hosts.size() + 1));
+    const auto host_count = static_cast<std::uint32_t>(hosts.hosts.size());
 
     HeatMap map;
-    const auto add_place = [&](std::uint32_t host, std::span<const Rank> senders) {
-        for (const Rank sender : senders) for_each_run(matrix.rows[sender], [&](Run run) { by_rank.add(run); });
-        for_each_run(by_rank.take(), [&](Run run) {
-            auto deal = std::ranges::upper_bound(deals, run.begin, {}, &EvenDeal::end);
-            for (; deal != deals.end() && deal->begin < run.end; ++deal) deal->add_overlap(run, by_place);
-        });
-        map.hosts.push_back({map.size(), map.size() + 1, host});
-        map.rows.push_back(by_place.take());
-    };
-    for (std::uint32_t host = 0; host < hosts.hosts.size(); ++host) add_place(host, hosts.hosts[host].ranks);
-    if (!unplaced.empty()) add_place(no_id, unplaced);
+    for (std::uint32_t host = 0; host < host_count; ++host) map.hosts.push_back({host, host + 1, host});
+    if (!unplaced.empty()) map.hosts.push_back({host_count, host_count + 1, no_id});
+    map.rows = joined_parts(map.hosts.size(), stored_bytes(rows), [&](std::size_t begin, std::size_t end) {
+        RunAdder by_rank(static_cast<std::uint32_t>(hosts.host_of_rank.size()));
+        RunAdder by_place(host_count + 1);
+        std::vector<std::string> part;
+        for (std::size_t place = begin; place < end; ++place) {
+            for (const Rank sender : place < host_count ? hosts.hosts[place].ranks : unplaced) {
+                for_each_run(rows[sender], [&](Run run) { by_rank.add(run); });
+            }
+            for_each_run(by_rank.take(), [&](Run run) {
+                auto deal = std::ranges::upper_bound(deals, run.begin, {}, &EvenDeal::end);
+                for (; deal != deals.end() && deal->begin < run.end; ++deal) deal->add_overlap(run, by_place);
+            });
+            part.push_back(by_place.take());
+        }
+        return part;
+    });
     return map;
 }
 
 MapTotals map_totals(const HeatMap& map) {
-    MapTotals totals;
-    std::vector<std::uint64_t> steps(map.size() + 1);
-    for_each_distinct_row(map.rows, [&](Row row, std::uint64_t senders) {
-        std::uint64_t sent = 0;
-        for_each_run(row, [&](Run run) {
-            sent += run.value * run.length();
-            steps[run.begin] += run.value * senders;
-            steps[run.end] -= run.value * senders;
-        });
-        totals.sent.insert(totals.sent.end(), senders, sent);
+    return matrix_totals(std::vector<Row>(map.rows.begin(), map.rows.end()));
+}
+
+MapTotals matrix_totals(std::span<const Row> rows) {
+    const auto parts = in_parts(rows.size(), stored_bytes(rows), [&](std::size_t begin, std::size_t end) {
+        return totals_of_senders(rows.subspan(begin, end - begin), rows.size());
     });
-    std::partial_sum(steps.begin(), steps.end() - 1, std::back_inserter(totals.received));
+    MapTotals totals{{}, std::vector<std::uint64_t>(rows.size())};
+    for (const MapTotals& part : parts) {
+        totals.sent.insert(totals.sent.end(), part.sent.begin(), part.sent.end());
+        std::ranges::transform(totals.received, part.received, totals.received.begin(), std::plus{});
+    }
     return totals;
 }
 
 Distribution map_distribution(const HeatMap& map) {
-    DistributionBuilder builder;
-    for_each_distinct_row(map.rows, [&](Row row, std::uint64_t senders) { count_cells(row, senders, builder); });
-    return builder.take();
+    const std::size_t bytes = stored_bytes(map.rows);
+    return distribution_of(joined_parts(map.size(), bytes, [&](std::size_t begin, std::size_t end) {
+        DistributionBuilder builder(bytes);
+        for_each_distinct_row(std::span(map.rows).subspan(begin, end - begin),
+                              [&](Row row, std::uint64_t senders) { count_cells(row, senders, builder); });
+        return builder.take();
+    }));
 }
 
 Distribution shared_distribution(const Profile& profile, std::span<const Pattern> patterns, const HostMap& hosts,
                                  bool by_host) {
-    DistributionBuilder builder;
     if (by_host) {
-        for (const Pattern& pattern : patterns) {
-            for (const std::string& row : member_host_rows(profile, pattern, hosts)) count_cells(row, 1, builder);
-        }
-        return builder.take();
+        const auto count_part = [&](std::size_t begin, std::size_t end) {
+            DistributionBuilder builder;
+            for (const Pattern& pattern : patterns.subspan(begin, end - begin)) {
+                for (const std::string& row : member_host_rows(profile, pattern, hosts)) count_cells(row, 1, builder);
+            }
+            return builder.take();
+        };
+        return distribution_of(joined_parts(patterns.size(), profile.row_count() * sizeof(std::string), count_part));
     }
+    DistributionBuilder builder;
     std::vector<std::uint64_t> senders(profile.row_count());
     for (const Pattern& pattern : patterns) {
         for (const RowId row : profile.matrix(pattern.matrix).rows) ++senders[row];
@@ -189,16 +220,21 @@ Distribution shared_distribution(const Profile& profile, std::span<const Pattern
 }
 
 std::vector<std::uint64_t> largest_pairs(const HeatMap& map, const MapWindow& window) {
-    std::vector<std::uint64_t> cells(std::size_t{window.cells} * window.cells);
-    std::span<const std::string> rows = std::span(map.rows).subspan(std::min(window.first_sender, map.size()));
-    for (std::size_t x = 0; x < window.cells; ++x) {
-        const std::size_t senders = std::min<std::size_t>(window.pairs_per_side, rows.size());
-        for_each_distinct_row(rows.first(senders), [&](Row row, std::uint64_t /*count*/) {
-            keep_largest(row, window, std::span(cells).subspan(x * window.cells, window.cells));
-        });
-        rows = rows.subspan(senders);
-    }
-    return cells;
+    const auto rows_of = [&](std::size_t first_x, std::size_t end_x) {
+        const auto sender_at = [&](std::size_t x) {
+            return std::min<std::size_t>(window.first_sender + x * window.pairs_per_side, map.size());
+        };
+        return std::span(map.rows).subspan(sender_at(first_x), sender_at(end_x) - sender_at(first_x));
+    };
+    return joined_parts(window.cells, stored_bytes(rows_of(0, window.cells)), [&](std::size_t begin, std::size_t end) {
+        std::vector<std::uint64_t> cells((end - begin) * window.cells);
+        for (std::size_t x = begin; x < end; ++x) {
+            for_each_distinct_row(rows_of(x, x + 1), [&](Row row, std::uint64_t /*count*/) {
+                keep_largest(row, window, std::span(cells).subspan((x - begin) * window.cells, window.cells));
+            });
+        }
+        return cells;
+    });
 }
 
 }  // namespace a2ascope

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <string>
@@ -25,6 +26,7 @@ struct HeatMap {
     std::vector<HostSpan> hosts;    ///< Cover the axis; one for each place when places are hosts.
 
     std::uint32_t size() const { return static_cast<std::uint32_t>(rows.size()); }
+    bool is_empty() const { return std::ranges::all_of(rows, &std::string::empty); }
     bool is_by_host() const { return ranks.empty(); }
 };
 
@@ -33,7 +35,10 @@ HeatMap map_by_rank(WorldMatrix matrix, const HostMap& hosts);
 /// A place for each rank of one call of the pattern.
 HeatMap map_of_members(const Profile& profile, const Pattern& pattern, const HostMap& hosts);
 /// A place for each host, whose cells are sums. Ranks whose host is unknown share one more place, the last.
-HeatMap map_by_host(const WorldMatrix& matrix, const HostMap& hosts);
+HeatMap map_by_host(std::span<const std::string> rows, const HostMap& hosts);
+inline HeatMap map_by_host(const WorldMatrix& matrix, const HostMap& hosts) {
+    return map_by_host(matrix.rows, hosts);
+}
 
 /// By place.
 struct MapTotals {
@@ -44,6 +49,8 @@ struct MapTotals {
 // These take time in proportion to the runs that they read and the cells that they return, not to the pairs.
 
 MapTotals map_totals(const HeatMap& map);
+/// By position.
+MapTotals matrix_totals(std::span<const Row> rows);
 Distribution map_distribution(const HeatMap& map);
 
 /// Of one call of each pattern, by rank or by host: what a legend that they share must cover.

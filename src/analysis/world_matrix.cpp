@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "analysis/in_parts.hpp"
 #include "analysis/run_adder.hpp"
 #include "analysis/weighted_rows.hpp"
 
@@ -24,6 +25,33 @@ void add_by_world_rank(RunAdder& adder, std::span<const Rank> ranks, Run run) {
     }
 }
 
+bool is_one_world_pattern(const Profile& profile, const PatternFamily& family) {
+    return family.members.size() == 1 && family.ranks.size() == profile.run.rank_count;
+}
+
+std::string multiplied(Row row, std::uint64_t factor) {
+    if (factor == 1) return std::string(row);
+    RowBuilder builder;
+    std::uint32_t position = 0;
+    for (ByteReader in(row); !in.done();) {
+        const Run run = take_run(in, position);
+        builder.append(run.value * factor, run.length());
+        position = run.end;
+    }
+    return std::string(builder.finish());
+}
+
+/// Of all the patterns' rows, from the middle one of each family's first.
+std::size_t estimated_bytes(const Profile& profile, std::span<const PatternFamily> families) {
+    std::size_t bytes = 0;
+    for (const PatternFamily& family : families) {
+        if (family.ranks.empty()) continue;
+        const Row sample = profile.row(family.members[0].rows[family.ranks.size() / 2]);
+        bytes += (sizeof(RowId) + sample.size()) * family.ranks.size() * family.members.size();
+    }
+    return bytes;
+}
+
 /// `no_id` if every call of the pattern agreed.
 MatrixId commonest_expectation(const Selection& selection, const Pattern& pattern) {
     std::map<MatrixId, std::uint64_t> calls;
@@ -43,6 +71,13 @@ std::uint64_t WorldMatrix::nonzero_pairs() const {
     return count;
 }
 
+std::vector<Row> rows_of_matrix(const Profile& profile, MatrixId matrix) {
+    std::vector<Row> rows;
+    rows.reserve(profile.matrix(matrix).rows.size());
+    for (const RowId row : profile.matrix(matrix).rows) rows.push_back(profile.row(row));
+    return rows;
+}
+
 WorldMatrix sum_of_patterns(const Profile& profile, std::span<const Pattern> patterns) {
     struct Membership {
         const PatternFamily* family;
@@ -56,17 +91,25 @@ WorldMatrix sum_of_patterns(const Profile& profile, std::span<const Pattern> pat
         }
     }
 
-    WorldMatrix sum;
-    RowWeights weights(profile);
-    RunAdder adder(profile.run.rank_count);
-    for (const std::vector<Membership>& memberships : memberships_by_rank) {
-        for (const Membership& membership : memberships) {
-            weights.add_sender(*membership.family, membership.position);
-            weights.drain([&](Run run) { add_by_world_rank(adder, membership.family->ranks, run); });
+    const auto add_up = [&](std::size_t begin, std::size_t end) {
+        std::vector<std::string> rows;
+        RowWeights weights(profile);
+        RunAdder adder(profile.run.rank_count);
+        for (const std::vector<Membership>& memberships : std::span(memberships_by_rank).subspan(begin, end - begin)) {
+            if (memberships.size() == 1 && is_one_world_pattern(profile, *memberships[0].family)) {
+                const PatternFamily::Member& only = memberships[0].family->members[0];
+                rows.push_back(multiplied(profile.row(only.rows[memberships[0].position]), only.weight));
+                continue;
+            }
+            for (const Membership& membership : memberships) {
+                weights.add_sender(*membership.family, membership.position);
+                weights.drain([&](Run run) { add_by_world_rank(adder, membership.family->ranks, run); });
+            }
+            rows.push_back(adder.take());
         }
-        sum.rows.push_back(adder.take());
-    }
-    return sum;
+        return rows;
+    };
+    return {joined_parts(profile.run.rank_count, estimated_bytes(profile, families), add_up)};
 }
 
 WorldMatrix sent_matrix(const Profile& profile, const Pattern& pattern) {

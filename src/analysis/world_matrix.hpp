@@ -16,6 +16,16 @@ struct WorldMatrix {
     std::uint64_t nonzero_pairs() const;
 };
 
+/// Of strings or `Row`s: what they take in memory, and so about how long a pass over them takes.
+std::size_t stored_bytes(const auto& rows) {
+    std::size_t bytes = 0;
+    for (const Row row : rows) bytes += sizeof(std::string) + row.size();
+    return bytes;
+}
+
+/// By position.
+std::vector<Row> rows_of_matrix(const Profile& profile, MatrixId matrix);
+
 /// Every pattern's matrix times its weight, added up.
 WorldMatrix sum_of_patterns(const Profile& profile, std::span<const Pattern> patterns);
 

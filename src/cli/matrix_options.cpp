@@ -1,6 +1,7 @@
 #include "cli/matrix_options.hpp"
 
 #include "analysis/timing.hpp"
+#include "cli/progress.hpp"
 
 namespace a2ascope {
 
@@ -21,6 +22,7 @@ ChosenMatrix choose_matrix(const Profile& profile, const ProfileOptions& source,
         return {point_to_point_matrix(profile), {}, {}};
     }
     if (!run_time(profile).known.bytes) throw Error(source.path + " has no counts, which a matrix needs");
+    const ProgressLine progress("Analysing");
     const Selection selection(profile, source.operations());
     std::vector<Pattern> patterns = number_patterns(selection);
     if (!options.pattern) return {sum_of_patterns(profile, patterns), std::move(patterns), {}};

@@ -7,6 +7,7 @@
 #include "cli/commands.hpp"
 #include "cli/matrix_options.hpp"
 #include "cli/open_profile.hpp"
+#include "cli/progress.hpp"
 #include "convert/output.hpp"
 #include "picture/picture.hpp"
 #include "present/quantities.hpp"
@@ -101,13 +102,12 @@ Caption plot_caption(const PlotArguments& arguments, const Profile& profile, con
     return caption;
 }
 
-void plot_profile(const PlotArguments& arguments) {
+/// Returns whether any bytes are on the map.
+bool draw_plot(const PlotArguments& arguments, const Profile& profile) {
     const PictureFormat format = picture_format(arguments.output);
-    arguments.scale_kind();  // A wrong name is refused before a large profile is read.
-    const ProfileFile file = open_profile(arguments.profile.path);
-    const Profile& profile = file.profile();
     const HostMap hosts = map_hosts(profile);
     ChosenMatrix chosen = choose_matrix(profile, arguments.profile, arguments.matrix);
+    const ProgressLine progress("Drawing");
     const HeatMap map = plotted_map(arguments, profile, chosen, hosts);
     if (arguments.cells_only && map.size() > max_cells_only_side) {
         throw Error(
@@ -126,7 +126,19 @@ void plot_profile(const PlotArguments& arguments) {
                      sink);
     }
     out.commit();
-    warn_of_missing_data(profile);
+    return !map.is_empty();
+}
+
+void plot_profile(const PlotArguments& arguments) {
+    // Wrong names are refused before a large profile is read.
+    picture_format(arguments.output);
+    arguments.scale_kind();
+    const ProfileFile file = open_profile(arguments.profile.path);
+    if (!draw_plot(arguments, file.profile())) {
+        print_message(fmt::format("warning: the map is empty: no {} sent any bytes",
+                                  arguments.matrix.point_to_point ? "point-to-point call" : "chosen all-to-all call"));
+    }
+    warn_of_missing_data(file.profile());
 }
 
 }  // namespace
@@ -156,10 +168,13 @@ void add_plot_command(CLI::App& app) {
         ->needs(pattern)
         ->excludes(expected);
     CLI::Option* title = command.add_option("--title", arguments->title, "Another title")->type_name("TEXT");
-    CLI::Option* size = command.add_option("--size", arguments->size, "About how wide the map itself is")
-                            ->type_name("PIXELS")
-                            ->capture_default_str()
-                            ->check(CLI::Range(min_map_pixels, max_map_pixels));
+    CLI::Option* size =
+        command
+            .add_option("--size", arguments->size,
+                        fmt::format("About how wide the map itself is, from {} to {}", min_map_pixels, max_map_pixels))
+            ->type_name("PIXELS")
+            ->capture_default_str()
+            ->check(CLI::Range(min_map_pixels, max_map_pixels));
     command.add_flag("--cells-only", arguments->cells_only, "One pixel for each cell, and nothing else")
         ->excludes(title, size);
     command.callback([arguments] { plot_profile(*arguments); });

@@ -9,6 +9,8 @@ namespace a2ascope {
 namespace {
 
 constexpr double host_name_ems = 0.9;
+constexpr Colour host_line_colour = 0x2f9fc4;  // A hue that no scale has.
+constexpr std::size_t most_bold_host_lines = 16;
 
 struct AxisLabel {
     double along;
@@ -161,12 +163,11 @@ void add_boundary(Boxes& lines, const Grid& grid, Axis axis, int begin, int end,
     }
 }
 
-/// In a hue that no scale has.
 void draw_host_boundaries(Sheet& sheet, const Grid& grid, const HeatMap& map, std::span<const std::uint64_t> cells) {
-    const bool are_many = map.hosts.size() > 16;
+    const bool are_many = map.hosts.size() > most_bold_host_lines;
     const int line = are_many ? sheet.line_pixels() : 2 * sheet.line_pixels();
     for (const Axis axis : {Axis::senders, Axis::receivers}) {
-        Boxes lines{0x2f9fc4, are_many ? 0.4 : 0.75};
+        Boxes lines{host_line_colour, are_many ? 0.4 : 0.75};
         for (const HostSpan& span : std::span(map.hosts).subspan(1)) {
             const int begin = grid.edge(span.begin) - line / 2;
             add_boundary(lines, grid, axis, begin, begin + line, cells);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "analysis/amounts.hpp"
 #include "analysis/text.hpp"
@@ -14,6 +15,8 @@ namespace {
 
 constexpr double ems_per_map = 44;
 constexpr double small_ems = 0.9;
+constexpr Colour cell_gap_colour = 0xd0d5db;
+constexpr Colour total_bar_colour = 0xaab5c2;
 // Where the two lines over the totals and the legend are.
 constexpr double heading_ems = -2.4;
 constexpr double subheading_ems = -1.2;
@@ -36,7 +39,7 @@ Colour legible_on(Colour colour) {
 
 /// Parts large cells with faint lines, which a uniform map needs to show that it has cells.
 void draw_cell_gaps(Sheet& sheet, const Grid& grid) {
-    Boxes gaps{0xd0d5db, 0.6};
+    Boxes gaps{cell_gap_colour, 0.6};
     for (const Axis axis : {Axis::senders, Axis::receivers}) {
         for (int edge = grid.cell_pixels; edge < grid.side(); edge += grid.cell_pixels) {
             gaps.areas.push_back(area_on(axis, edge, edge + sheet.line_pixels(), 0, grid.side()));
@@ -45,8 +48,31 @@ void draw_cell_gaps(Sheet& sheet, const Grid& grid) {
     sheet.add(std::move(gaps));
 }
 
+bool fits_cell(const Sheet& sheet, const Grid& grid, std::string_view label) {
+    return grid.cell_pixels >= sheet.width(label, small_ems) + 0.6 * sheet.em();
+}
+
+std::string all_digits(std::uint64_t bytes) {
+    return format_count(bytes) + " B";
+}
+
+/// Whether three digits would make cells of different colours read alike, and all digits fit.
+bool takes_all_digits(const Sheet& sheet, const Grid& grid, const ColourScale& scale,
+                      std::span<const std::uint64_t> values) {
+    std::map<std::string, Colour> colour_of_label;
+    const auto reads_as_another = [&](std::uint64_t bytes) {
+        return colour_of_label.try_emplace(format_bytes(bytes), scale.colour_of(bytes)).first->second !=
+               scale.colour_of(bytes);
+    };
+    return std::ranges::all_of(values,
+                               [&](std::uint64_t bytes) { return fits_cell(sheet, grid, all_digits(bytes)); }) &&
+           std::ranges::any_of(values, reads_as_another);
+}
+
 void draw_cells(Sheet& sheet, const Grid& grid, const Figure& figure, std::span<const std::uint64_t> values) {
-    const bool has_room_for_values = grid.cell_pixels >= sheet.width("8.88 MiB", small_ems) + 0.6 * sheet.em();
+    const bool has_room_for_values = fits_cell(sheet, grid, "8.88 MiB");
+    const auto label =
+        has_room_for_values && takes_all_digits(sheet, grid, figure.scale, values) ? all_digits : format_bytes;
     std::vector<Colour> colours;
     colours.reserve(values.size());
     for (std::uint32_t y = 0; y < grid.cells; ++y) {
@@ -54,7 +80,7 @@ void draw_cells(Sheet& sheet, const Grid& grid, const Figure& figure, std::span<
             const std::uint64_t bytes = values[std::size_t{x} * grid.cells + y];
             colours.push_back(figure.scale.colour_of(bytes));
             if (!has_room_for_values || bytes == 0) continue;
-            sheet.write({format_bytes(bytes), grid.centre(x), grid.centre(y), small_ems, legible_on(colours.back()),
+            sheet.write({label(bytes), grid.centre(x), grid.centre(y), small_ems, legible_on(colours.back()),
                          TextAnchor::middle});
         }
     }
@@ -70,7 +96,7 @@ void draw_totals(Sheet& sheet, const Grid& grid, Axis axis, std::span<const std:
     const int base = grid.side() + sheet.pixels(0.5);
     const int length = sheet.pixels(4.5);
     const int gap = grid.cell_pixels >= sheet.em() / 2 ? std::max(1, grid.cell_pixels / 8) : 0;
-    Boxes bars{0xaab5c2};
+    Boxes bars{total_bar_colour};
     for (int begin = 0; !totals.empty(); begin += grid.cell_pixels) {
         const std::span<const std::uint64_t> of_cell =
             totals.first(std::min<std::size_t>(grid.pairs_per_side, totals.size()));
@@ -165,7 +191,7 @@ void draw_caption(Sheet& sheet, const Caption& caption, const std::vector<std::s
 Drawing lay_out(const Figure& figure, const Font& font) {
     const Grid grid(figure.map.size(), figure.map_pixels);
     const MapTotals totals = map_totals(figure.map);
-    const bool is_empty = std::ranges::all_of(figure.map.rows, &std::string::empty);
+    const bool is_empty = figure.map.is_empty();
     Sheet sheet(font, grid.side() / ems_per_map);
     const std::vector<std::uint64_t> values = largest_pairs(figure.map, {0, 0, grid.cells, grid.pairs_per_side});
     draw_cells(sheet, grid, figure, values);

@@ -1,8 +1,6 @@
 #include "picture/picture.hpp"
 
-#include <algorithm>
-#include <cctype>
-
+#include "model/ascii.hpp"
 #include "picture/raster.hpp"
 #include "picture/svg.hpp"
 
@@ -36,8 +34,7 @@ private:
 }  // namespace
 
 PictureFormat picture_format(const std::filesystem::path& path) {
-    std::string name = path.string();
-    std::ranges::transform(name, name.begin(), [](unsigned char letter) { return std::tolower(letter); });
+    const std::string name = lower_case(path.string());
     if (name.ends_with(".png")) return PictureFormat::png;
     if (name.ends_with(".svg")) return PictureFormat::svg;
     throw Error("cannot tell which format '" + path.string() + "' should have: end its name with .png or .svg");

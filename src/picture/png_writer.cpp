@@ -9,6 +9,8 @@
 namespace a2ascope {
 namespace {
 
+constexpr std::uint64_t most_well_packed_pixels = 1 << 24;  // A larger picture is packed for speed.
+
 /// Collects libpng's output in `pending`, so that a sink's exceptions do not pass through C.
 struct PngEncoder {
     PngEncoder() {
@@ -42,7 +44,7 @@ void write_png(const Image& image, const ByteSink& sink) {
     // A palette's few colours compress better as they are than as differences, and trying filters takes most of the
     // time.
     png_set_filter(encoder.png, PNG_FILTER_TYPE_BASE, PNG_FILTER_NONE);
-    if (std::uint64_t{width} * height > 1U << 24) png_set_compression_level(encoder.png, 1);
+    if (std::uint64_t{width} * height > most_well_packed_pixels) png_set_compression_level(encoder.png, 1);
     png_write_info(encoder.png, encoder.info);
 
     std::vector<png_byte> bytes(3 * std::size_t{width});

@@ -163,7 +163,8 @@ def test_any_bytes_in_a_name_stay_text(a2ascope):
 
 
 def test_an_empty_map_says_why(a2ascope):
-    a2ascope("plot", RECORDED, "--op", "MPI_Ineighbor_alltoallw", "-o", "map.svg")
+    result = a2ascope("plot", RECORDED, "--op", "MPI_Ineighbor_alltoallw", "-o", "map.svg")
+    assert "warning: the map is empty" in result.stderr
     assert {"No all-to-all calls were found", "No bytes were sent."} <= set(texts_of("map.svg"))
 
 
@@ -208,3 +209,8 @@ def test_the_line_between_hosts_hides_no_small_cell(a2ascope):
     green = ImageColor.getrgb("green")
     lines = (bytes(image.getpixel((x, y)) == green for x in range(image.width)) for y in range(image.height))
     assert any(bytes([1] * 480) in line for line in lines)
+
+
+def test_cells_of_different_colours_never_read_alike(a2ascope):
+    a2ascope("plot", profile_of([[400_000, 400_001], [400_002, 400_000]]), "-o", "map.svg")
+    assert texts_of("map.svg").count("1,600,000 B") == 3  # Two cells, and the legend.
