@@ -7,10 +7,12 @@
 
 #include "analysis/text.hpp"
 #include "cli/commands.hpp"
+#include "cli/parsed_option.hpp"
 #include "cli/survey_option.hpp"
 #include "cli/terminal.hpp"
 #include "guide/explanation.hpp"
 #include "measure/amounts.hpp"
+#include "model/ascii.hpp"
 #include "model/error.hpp"
 
 namespace a2ascope {
@@ -38,10 +40,10 @@ BlockRoute parse_block_route(std::string_view text) {
 double parse_short_time_ns(std::string_view text) {
     const std::map<std::string, double> units{{"ns", 1},   {"us", 1e3}, {"µs", 1e3},
                                               {"μs", 1e3}, {"ms", 1e6}, {"s", 1e9}};
-    const std::string plain = CLI::detail::to_lower(std::string(text));
+    const std::string plain = lower_case(text);
     char* rest = nullptr;
     const double number = std::strtod(plain.c_str(), &rest);
-    const auto unit = units.find(CLI::detail::trim_copy(rest));
+    const auto unit = units.find(std::string(trimmed(rest)));
     if (rest == plain.c_str() || unit == units.end() || !(number >= 0 && number * unit->second <= 1e9)) {
         throw Error(
             fmt::format("'{}' is not a time of up to 1 s with its unit, such as 200ns or 1.5us", printable(text)));
@@ -66,7 +68,6 @@ double parse_bytes_per_s(std::string_view typed) {
 
 void explain_algorithm(const ExplainArguments& arguments) {
     Question question = arguments.question;
-
     question.layout.ranks_per_node =
         arguments.ranks_per_node.value_or(question.algorithm.has_schedule() ? 1 : usual_ranks_per_node);
     const Explanation explanation(question);
@@ -84,35 +85,27 @@ void add_explain_command(CLI::App& app) {
     Question& question = arguments->question;
     Machine& machine = question.machine;
     CLI::App& command = *app.add_subcommand("explain", "Print an all-to-all algorithm's steps and predicted time");
-    const auto add_option = [&command](const char* name, auto& value, auto parse, const std::string& help) {
-        return command.add_option_function<std::string>(
-            name,
-            [&value, parse, name](const std::string& text) {
-                try {
-                    value = parse(text);
-                } catch (const Error& error) {
-                    throw Error(fmt::format("{}: {}", name, error.what()));
-                }
-            },
-            help);
-    };
     const auto ranks_from = [](std::uint32_t least) {
         return [least](std::string_view text) { return parse_explained_count(text, least); };
     };
-    add_option("--algorithm", question.algorithm, parse_algorithm, std::string(algorithm_names))
+    add_parsed_option(command, "--algorithm", question.algorithm, parse_algorithm, std::string(algorithm_names))
         ->type_name("A")
         ->required();
-    add_option("--ranks", question.layout.ranks, ranks_from(1), "From 1 to 65536")->type_name("N")->required();
+    add_parsed_option(command, "--ranks", question.layout.ranks, ranks_from(1), "From 1 to 65536")
+        ->type_name("N")
+        ->required();
     command.add_flag_callback(
         "--alltoallv", [&question] { question.sizes = Sizes::sent_ahead; },
         "The two-phase form for uneven blocks, which sends sizes ahead of data");
-    add_option("--rank", question.followed_rank, ranks_from(0), "Show what this rank sends and gets")->type_name("R");
-    add_option("--block", question.followed_block, parse_block_route, "Follow the block from one rank to another")
+    add_parsed_option(command, "--rank", question.followed_rank, ranks_from(0), "Show what this rank sends and gets")
+        ->type_name("R");
+    add_parsed_option(command, "--block", question.followed_block, parse_block_route,
+                      "Follow the block from one rank to another")
         ->type_name("FROM:TO");
     command.add_flag("--json", arguments->json, "Print JSON");
 
     const auto add_to_model = [&](const char* name, const char* type, auto& value, auto parse, const char* help) {
-        add_option(name, value, parse, help)->type_name(type)->group("Cost model");
+        add_parsed_option(command, name, value, parse, help)->type_name(type)->group("Cost model");
     };
     // Options are applied in the order in which they are added, so those below overrule it.
     add_survey_option(command, machine)->group("Cost model");

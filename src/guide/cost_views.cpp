@@ -6,6 +6,7 @@
 
 #include "analysis/amounts.hpp"
 #include "analysis/shape.hpp"
+#include "analysis/world_matrix.hpp"
 #include "guide/sentences.hpp"
 #include "schedule/pattern_cost.hpp"
 
@@ -13,10 +14,11 @@ namespace a2ascope {
 namespace {
 
 constexpr std::uint64_t most_followed_equal_blocks = 1 << 16;
+constexpr std::uint64_t largest_curve_block_bytes = 1 << 20;
 
 std::vector<std::uint64_t> curve_block_sizes() {
     std::vector<std::uint64_t> sizes;
-    for (std::uint64_t bytes = 1; bytes <= 1 << 20; bytes *= 2) sizes.push_back(bytes);
+    for (std::uint64_t bytes = 1; bytes <= largest_curve_block_bytes; bytes *= 2) sizes.push_back(bytes);
     return sizes;
 }
 
@@ -144,8 +146,7 @@ PatternForecast::PatternForecast(const Summary& summary, const Pattern& pattern)
         scale_ = static_cast<double>(statistics.remote.max_bytes);
         contest_ = Contest::of_uniform_blocks(layout_, sizes_of(pattern));
     } else if (statistics.remote.count <= max_pattern_blocks) {
-        std::vector<Row> rows;
-        for (const RowId row : matrix.rows) rows.push_back(summary.profile.row(row));
+        const std::vector<Row> rows = rows_of_matrix(summary.profile, pattern.matrix);
         const PatternCost cost(rows, nodes);
         contest_.emplace(layout_, radices_for_pattern(layout_.ranks),
                          statistics.remote.count < statistics.remote_pairs(),

@@ -61,9 +61,10 @@ std::vector<std::string> Explanation::shared_phases() const {
     std::vector<std::string> phases{"Each rank copies its blocks into memory that its node shares."};
     if (layout.nodes() > 1) {
         phases.push_back(fmt::format(
-            "Each node sends up to {} to each of {}, as one message. Its ranks take turns to carry these, and split "
+            "Each node sends up to {} to {}, as one message. Its ranks take turns to carry these, and split "
             "them if some would have none.",
-            format_count(here * std::min(here, layout.ranks - here), "block"), format_count(steps(), "other node")));
+            format_count(here * std::min(here, layout.ranks - here), "block"),
+            steps() == 1 ? "the other node" : "each of " + format_count(steps(), "other node")));
     }
     phases.emplace_back("Each rank copies the blocks that are meant for it out of the shared memory.");
     return phases;

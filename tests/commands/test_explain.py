@@ -67,10 +67,16 @@ def test_auto_shows_its_choice_for_the_size(explain):
     ("--algorithm radix:1 --ranks 4", "from 2 up"),
     ("--algorithm bruck --ranks 0", "from 1 to 65536"),
     ("--algorithm bruck --ranks 65537", "from 1 to 65536"),
-    ("--algorithm bruck --ranks 4 --rank 4", "the ranks are 0 to 3"),
     ("--algorithm bruck --ranks 4 --block 1", "as in 3:5"),
     ("--algorithm bruck --ranks 4 --latency 2", "with its unit"),
-    ("--algorithm bruck --ranks 4 --bandwidth 12.5", "such as 12.5GB/s"),
+    ("--algorithm bruck --ranks 4 --bandwidth 12.5", "such as 12.5GB/s")])
+def test_bad_values_are_refused(a2ascope, options, complaint):
+    result = a2ascope("explain", *options.split(), status=105)
+    assert complaint in result.stderr and result.stdout == ""
+
+
+@pytest.mark.parametrize("options, complaint", [
+    ("--algorithm bruck --ranks 4 --rank 4", "the ranks are 0 to 3"),
     ("--algorithm shared --ranks 4 --rank 1", "through a node's memory")])
 def test_bad_questions_are_refused(a2ascope, options, complaint):
     result = a2ascope("explain", *options.split(), status=1)
