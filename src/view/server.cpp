@@ -1,6 +1,7 @@
 #include "view/server.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <httplib.h>
 #include <openssl/crypto.h>
 #include <openssl/rand.h>
@@ -17,10 +18,12 @@ namespace a2ascope {
 namespace {
 
 constexpr const char* loopback = "127.0.0.1";
+constexpr std::size_t token_bytes = 16;
+constexpr std::size_t requests_per_connection = 1000;
 constexpr std::size_t server_threads = 48;  // Each open connection holds one, and each browser opens six.
 
 std::string random_token() {
-    std::array<unsigned char, 16> bytes{};
+    std::array<unsigned char, token_bytes> bytes{};
     if (RAND_bytes(bytes.data(), bytes.size()) != 1) throw Error("cannot get random numbers for the page's address");
     return fmt::format("{:02x}", fmt::join(bytes, ""));
 }
@@ -85,9 +88,11 @@ void serve_page(const AnswerQuery& answer, std::uint16_t port,
     httplib::Server server;
     server.new_task_queue = [] { return new httplib::ThreadPool(server_threads); };
     server.set_tcp_nodelay(true);
-    server.set_keep_alive_max_count(1000);
+    server.set_keep_alive_max_count(requests_per_connection);
+    socket_t listener = -1;
     // The default, SO_REUSEPORT, would let two servers share a port.
-    server.set_socket_options([](socket_t socket) {
+    server.set_socket_options([&listener](socket_t socket) {
+        listener = socket;
         const int yes = 1;
         ::setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &yes, sizeof yes);
     });
@@ -102,6 +107,7 @@ void serve_page(const AnswerQuery& answer, std::uint16_t port,
 
     const int bound = port == 0 ? server.bind_to_any_port(loopback) : server.bind_to_port(loopback, port) ? port : -1;
     if (bound < 0) throw Error(fmt::format("cannot listen on port {}: {}", port, std::strerror(errno)));
+    ::listen(listener, SOMAXCONN);  // httplib queues five connections, and a browser opens six at once.
     on_listening({narrow<std::uint16_t>(bound), fmt::format("http://{}:{}{}", loopback, bound, site.root())});
     if (!server.listen_after_bind()) throw Error("the server stopped listening");
 }
