@@ -5,6 +5,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/page_source.hpp"
+#include "cli/progress.hpp"
 #include "cli/survey_option.hpp"
 #include "convert/output.hpp"
 #include "view/offline.hpp"
@@ -17,15 +18,16 @@ constexpr std::uint64_t largest_page_bytes = 500'000'000;
 
 struct HtmlArguments {
     ProfileOptions profile;
-    Machine machine;
+    std::optional<Machine> surveyed;
     std::string output;
     std::uint64_t max_bytes = 8'000'000;
 };
 
 OfflinePage page_of_profile(const HtmlArguments& arguments) {
-    PageSource source(arguments.profile, arguments.machine);
+    PageSource source(arguments.profile, arguments.surveyed);
     refuse_to_replace(arguments.output, arguments.profile.path);
-    return offline_page(source.views, arguments.max_bytes);
+    ProgressLine progress("Making the page");
+    return offline_page(source.views, arguments.max_bytes, progress.listener());
 }
 
 void write_html(const HtmlArguments& arguments, bool has_profile) {
@@ -35,8 +37,8 @@ void write_html(const HtmlArguments& arguments, bool has_profile) {
         throw Error(fmt::format("will not write a page over {0}; for its page, run: a2ascope html {0} -o FILE",
                                 arguments.output));
     }
-    const OfflinePage page =
-        has_profile ? page_of_profile(arguments) : offline_guide(arguments.machine, arguments.max_bytes);
+    const OfflinePage page = has_profile ? page_of_profile(arguments)
+                                         : offline_guide(arguments.surveyed.value_or(Machine{}), arguments.max_bytes);
     Output out(arguments.output, arguments.profile.path);
     out.text(page.html);
     out.commit();
@@ -57,7 +59,7 @@ void add_html_command(CLI::App& app) {
     command.add_option("--max-size", arguments->max_bytes, "Leave out detail to stay within this (default: 8MB)")
         ->transform(CLI::AsSizeValue(true).description(""))
         ->type_name("SIZE");
-    add_survey_option(command, arguments->machine);
+    add_survey_option(command, arguments->surveyed);
     command.footer("Example:\n  a2ascope html app.a2a -o app.html");
     command.callback([arguments, &profile] { write_html(*arguments, !profile.empty()); });
 }

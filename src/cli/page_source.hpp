@@ -19,15 +19,20 @@ inline const CLI::Option& add_optional_profile(CLI::App& command, ProfileOptions
 
 /// An open profile and the page's views of it.
 struct PageSource {
-    PageSource(const ProfileOptions& options, const Machine& machine)
+    PageSource(const ProfileOptions& options, const std::optional<Machine>& surveyed)
         : operations(options.operations()),
           file(open_profile(options.path)),
-          views(summary, blocks_of(file), std::filesystem::weakly_canonical(options.path).filename().string(),
-                machine) {}
+          views(summary, stored_blocks(), std::filesystem::weakly_canonical(options.path).filename().string(),
+                surveyed) {}
+
+    StoredBlocks stored_blocks() {
+        return {blocks.count(), [this](std::size_t index, CallBlock& block) { blocks.read(index, block); }};
+    }
 
     OperationSet operations;
     ProfileFile file;
-    Summary summary{file.profile(), operations};
+    BlockReader blocks{file};
+    Summary summary = summarise(file, operations);
     Views views;
 };
 

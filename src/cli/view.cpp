@@ -14,7 +14,7 @@ namespace {
 
 struct ViewArguments {
     ProfileOptions profile;
-    Machine machine;
+    std::optional<Machine> surveyed;
     std::uint16_t port = 0;
 };
 
@@ -35,14 +35,14 @@ void add_view_command(CLI::App& app) {
     command.add_option("--port", arguments->port, "The port on loopback (default: a free one)")
         ->type_name("N")
         ->check(CLI::Range(0, 65535).description(""));
-    add_survey_option(command, arguments->machine);
+    add_survey_option(command, arguments->surveyed);
     command.footer("Example:\n  a2ascope view app.a2a");
     command.callback([arguments, &profile] {
         if (profile.empty()) {
-            GuideViews guide(nullptr, arguments->machine);
+            GuideViews guide(nullptr, arguments->surveyed.value_or(Machine{}));
             return serve_page([&](const Query& query) { return guide.answer(query); }, arguments->port, announce);
         }
-        PageSource source(arguments->profile, arguments->machine);
+        PageSource source(arguments->profile, arguments->surveyed);
         serve_page([&](const Query& query) { return source.views.answer(query); }, arguments->port, announce);
     });
 }

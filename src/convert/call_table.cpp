@@ -70,14 +70,7 @@ void CallTable::keep_only(const Pattern* pattern, const OperationSet& operations
 }
 
 void CallTable::add(const Call& call, std::span<const Sample> samples) {
-    Entry entry{call, profile_.run.has_timestamps() ? call.last_arrival_ns : call.number, spooled_ + in_memory_.size()};
-    if (!calls_.empty() && kind(call).operation.form != Form::persistent) {
-        const Entry& previous = calls_.back();
-        const bool follows = previous.communicator == call.communicator && previous.number < call.number &&
-                             kind(previous).operation.form != Form::persistent;
-        if (follows) entry.order = std::max(entry.order, previous.order);
-    }
-    calls_.push_back(entry);
+    calls_.push_back({call, order_.next(call), spooled_ + in_memory_.size()});
     in_memory_.insert(in_memory_.end(), samples.begin(), samples.end());
     if (in_memory_.size() >= max_samples_in_memory) spill();
 }

@@ -7,6 +7,7 @@
 
 #include "analysis/block_source.hpp"
 #include "analysis/kind_labels.hpp"
+#include "convert/call_order.hpp"
 #include "store/file.hpp"
 
 namespace a2ascope {
@@ -15,9 +16,7 @@ namespace a2ascope {
 class CallTable {
 public:
     struct Entry : Call {
-        /// When the last rank arrived, or later if rounding would put it before its predecessor on the communicator.
-        /// Without timestamps, its number.
-        std::uint64_t order = 0;
+        std::uint64_t order = 0;  ///< From `CallOrder`.
         std::uint64_t first_sample = 0;
     };
 
@@ -37,10 +36,7 @@ public:
     /// By position.
     std::span<const Sample> samples(const Entry& call) const;
     /// `no_time` if it was not measured.
-    std::uint64_t wait_ns(const Sample& sample) const {
-        if (profile_.run.has_separate_waits()) return sample.early_ns;
-        return sample.early_ns == no_time || sample.duration_ns == no_time ? no_time : sample.wait_ns();
-    }
+    std::uint64_t wait_ns(const Sample& sample) const { return measured_wait_ns(profile_.run, sample); }
     /// In how many calls each world rank takes part.
     std::vector<std::size_t> calls_by_rank() const;
 
@@ -50,6 +46,7 @@ private:
     void spill();
 
     const Profile& profile_;
+    CallOrder order_{profile_};
     std::vector<KindLabel> labels_;
     std::vector<std::vector<Rank>> ranks_of_group_;
     std::vector<Entry> calls_;

@@ -5,6 +5,7 @@ namespace {
 
 constexpr std::uint64_t work_per_byte = 16;
 constexpr std::uint64_t work_per_view = 2048;
+constexpr std::uint64_t least_chunk_bytes = chunk_bytes / 32;
 
 }  // namespace
 
@@ -22,21 +23,21 @@ void Allowance::seal() {
     }
 }
 
-void Allowance::add(const Query& query) {
+void Allowance::add(const Query& query, std::uint64_t work) {
     const std::string key = query.key();
     if (is_spent_ || archive_.has(key)) return;
-    if (work_left_ == 0) {
+    if (work_left_ <= work) {
         seal();
         is_spent_ = true;
         return;
     }
     // Chunks shrink towards the limit, because one that passes it is lost whole.
     const std::uint64_t room = limit_bytes_ - std::min<std::uint64_t>(limit_bytes_, archive_.text().size());
-    if (archive_.pending_bytes() >= std::min(chunk_bytes, std::max(2 * room, chunk_bytes / 32))) seal();
+    if (archive_.pending_bytes() >= std::min(chunk_bytes, std::max(2 * room, least_chunk_bytes))) seal();
     if (is_spent_) return;
     const std::string view = views_.answer(query);
     archive_.add(key, view);
-    charge(work_per_view + view.size());
+    charge(work + work_per_view + view.size());
 }
 
 bool Allowance::end_item() {

@@ -15,8 +15,8 @@ public:
     /// The archive may grow to `limit_bytes`.
     Allowance(Views& views, Archive& archive, std::uint64_t limit_bytes);
 
-    /// Adds the view unless the archive has it or the allowance is spent.
-    void add(const Query& query);
+    /// Adds the view unless the archive has it or the allowance is spent. `work` is what it takes beyond writing it.
+    void add(const Query& query, std::uint64_t work = 0);
     /// Calls `add_views()`, unless it was called under that name before and all that it added was kept.
     template <class AddViews>
     void once(const std::string& name, AddViews&& add_views) {

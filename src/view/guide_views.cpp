@@ -71,15 +71,21 @@ Offer GuideViews::offer(bool is_offline) const {
     Offer offer = is_offline ? Offer::offline() : Offer::served();
     offer.start_from(machine_);
     if (summary_ == nullptr) return offer;
-    offer.forecasts = offer.patterns = summary_->patterns.size();
-    if (!is_offline) return offer;
-    offer.forecasts = 0;
+    offer.patterns = summary_->patterns.size();
+    offer.forecasts = is_offline ? offline_forecasts() : offer.patterns;
+    return offer;
+}
+
+std::uint64_t GuideViews::offline_forecasts() const {
+    const std::scoped_lock lock(offer_mutex_);
+    if (offline_forecasts_) return *offline_forecasts_;
+    std::uint64_t count = 0;
     std::uint64_t blocks = 0;
     for (const Pattern& pattern : summary_->patterns) {
         blocks += PatternForecast::blocks_to_follow(summary_->profile, pattern);
-        if (blocks > max_offline_followed_blocks || ++offer.forecasts == max_offline_forecasts) break;
+        if (blocks > max_offline_followed_blocks || ++count == max_offline_forecasts) break;
     }
-    return offer;
+    return offline_forecasts_.emplace(count);
 }
 
 void GuideViews::write(JsonWriter& json, const Query& query) {

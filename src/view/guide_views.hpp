@@ -1,6 +1,7 @@
 #pragma once
 
 #include <mutex>
+#include <optional>
 
 #include "guide/cost_views.hpp"
 #include "guide/offer.hpp"
@@ -26,11 +27,14 @@ public:
 
 private:
     Offer offer(bool is_offline) const;
+    std::uint64_t offline_forecasts() const;
 
     const Summary* summary_;
     Machine machine_;
     Recent<std::pair<std::uint32_t, Sizes>, CostCurves> curves_{4};
     Recent<std::uint32_t, PatternForecast> forecasts_{20};
+    mutable std::optional<std::uint64_t> offline_forecasts_;
+    mutable std::mutex offer_mutex_;
     std::mutex curves_mutex_;
     std::mutex forecasts_mutex_;
 };

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "analysis/heat_map.hpp"
+#include "analysis/in_parts.hpp"
 #include "present/quantities.hpp"
 #include "schedule/served_by.hpp"
 #include "view/finding_views.hpp"
@@ -12,6 +13,8 @@ namespace a2ascope {
 namespace {
 
 constexpr std::size_t listed_other_stacks = 8;
+constexpr std::size_t most_count_rows = 64;
+constexpr std::size_t count_page_bytes = 1 << 16;  // As stored.
 
 KindId kind_of(const Profile& profile, const Query& query) {
     const KindId id = query.number("id");
@@ -31,34 +34,41 @@ void write_stacks(JsonWriter& json, const Summary& summary, KindId id) {
         });
 }
 
-MapTotals buffer_sizes(const Summary& summary, const CallKind& kind, std::size_t size) {
-    const Profile& profile = summary.profile;
-    if (kind.pattern == no_id)
-        return {expand_row(profile.row(kind.sent), size), expand_row(profile.row(kind.received), size)};
-    return map_totals(
-        map_of_members(profile, {.matrix = kind.pattern, .usage = {}, .operations = {}}, summary.host_map));
+/// For each `wanted` receiver, what the senders from `begin` to `end` send it.
+std::vector<std::vector<Cell>> columns_of(std::span<const Row> rows, std::size_t begin, std::size_t end, Run wanted) {
+    std::vector<std::vector<Cell>> columns(wanted.length());
+    for (std::size_t sender = begin; sender < end; ++sender) {
+        Run run{0, 0, 0};
+        for (ByteReader in(rows[sender]); !in.done() && run.end < wanted.end;) {
+            run = take_run(in, run.end);
+            if (run.value == 0) continue;
+            for (std::uint32_t at = std::max(run.begin, wanted.begin); at < std::min(run.end, wanted.end); ++at) {
+                columns[at - wanted.begin].push_back({static_cast<std::uint32_t>(sender), run.value});
+            }
+        }
+    }
+    return columns;
 }
 
 /// What the positions from `first` on expect, by receiver.
-std::vector<std::string> expected_rows(const Profile& profile, const CallKind& kind, std::uint32_t first,
-                                       std::uint32_t count) {
+std::vector<std::string> expected_rows(const Profile& profile, const CallKind& kind, std::span<const Row> sent,
+                                       std::uint32_t first, std::uint32_t count) {
     std::vector<std::string> rows;
     if (kind.expected != no_id) {
         for (const RowId row : profile.matrix(kind.expected).rows.subspan(first, count))
             rows.emplace_back(profile.row(row));
         return rows;
     }
-    std::vector<RowBuilder> builders(count);
-    std::uint32_t sender = 0;
-    for (const RowId row : profile.matrix(kind.pattern).rows) {
-        for_each_run(profile.row(row), [&](Run run) {
-            for (std::uint32_t at = std::max(run.begin, first); at < std::min(run.end, first + count); ++at) {
-                builders[at - first].set(sender, run.value);
-            }
-        });
-        ++sender;
+    const auto parts = in_parts(sent.size(), stored_bytes(sent), [&](std::size_t begin, std::size_t end) {
+        return columns_of(sent, begin, end, {first, first + count, 0});
+    });
+    for (std::uint32_t receiver = 0; receiver < count; ++receiver) {
+        RowBuilder builder;
+        for (const auto& columns : parts) {
+            for (const Cell& cell : columns[receiver]) builder.set(cell.position, cell.value);
+        }
+        rows.emplace_back(builder.finish());
     }
-    for (RowBuilder& builder : builders) rows.emplace_back(builder.finish());
     return rows;
 }
 
@@ -76,6 +86,11 @@ void write_side(JsonWriter& json, std::string_view name, Row bytes, std::uint64_
 
 }  // namespace
 
+std::uint32_t count_rows_per_page(std::span<const Row> rows) {
+    const std::size_t fitting = count_page_bytes * rows.size() / std::max<std::size_t>(stored_bytes(rows), 1);
+    return static_cast<std::uint32_t>(std::clamp<std::size_t>(fitting, 1, most_count_rows));
+}
+
 void write_kind_view(JsonWriter& json, const Summary& summary, const FilterIndex& filters, const Query& query) {
     const KindId id = kind_of(summary.profile, query);
     const CallKind& kind = summary.profile.kinds[id];
@@ -91,9 +106,13 @@ void write_kind_view(JsonWriter& json, const Summary& summary, const FilterIndex
     json.member("partial", kind.partial);
     json.member_if(kind.root != no_id, "root", kind.root);
     json.member_if(!kind.lacks_counts(), "bytes", summary.selection.bytes_per_call(id));
-    json.member("counts_per_page", count_rows_per_page);
+    const bool has_rows = kind.pattern != no_id;
+    const std::vector<Row> rows = has_rows ? rows_of_matrix(summary.profile, kind.pattern) : std::vector<Row>();
+    json.member("counts_per_page", count_rows_per_page(rows));
     json.key("ranks").values(ranks);
-    const MapTotals sizes = buffer_sizes(summary, kind, ranks.size());
+    const MapTotals sizes = has_rows ? matrix_totals(rows)
+                                     : MapTotals{expand_row(summary.profile.row(kind.sent), ranks.size()),
+                                                 expand_row(summary.profile.row(kind.received), ranks.size())};
     json.key("sent").values(sizes.sent);
     json.key("received").values(sizes.received);
     write_stacks(json, summary, id);
@@ -102,13 +121,14 @@ void write_kind_view(JsonWriter& json, const Summary& summary, const FilterIndex
 void write_counts_view(JsonWriter& json, const Profile& profile, const Query& query) {
     const CallKind& kind = profile.kinds[kind_of(profile, query)];
     if (kind.pattern == no_id) throw Error("these calls have no counts by peer");
-    const std::span<const RowId> all = profile.matrix(kind.pattern).rows;
-    const std::span<const RowId> sent = page_of(all, query, count_rows_per_page);
+    const std::vector<Row> all = rows_of_matrix(profile, kind.pattern);
+    const std::span<const Row> sent = page_of(std::span(all), query, count_rows_per_page(all));
     const auto first = static_cast<std::uint32_t>(sent.data() - all.data());
-    const std::vector<std::string> expected = expected_rows(profile, kind, first, narrow<std::uint32_t>(sent.size()));
+    const std::vector<std::string> expected =
+        expected_rows(profile, kind, all, first, narrow<std::uint32_t>(sent.size()));
     std::uint32_t position = first;
-    json.key("rows").objects(sent, [&](RowId row) {
-        write_side(json, "send", profile.row(row), row_value(profile.row(kind.send_type_sizes), position));
+    json.key("rows").objects(sent, [&](Row row) {
+        write_side(json, "send", row, row_value(profile.row(kind.send_type_sizes), position));
         write_side(json, "receive", expected[position - first],
                    row_value(profile.row(kind.receive_type_sizes), position));
         ++position;

@@ -6,7 +6,8 @@
 
 namespace a2ascope {
 
-inline constexpr std::uint32_t count_rows_per_page = 64;
+/// How many ranks of the pattern a `counts` view has: fewer if their rows are long.
+std::uint32_t count_rows_per_page(std::span<const Row> rows);
 
 /// The view `kind`: what equal calls share, which is all but their times.
 void write_kind_view(JsonWriter& json, const Summary& summary, const FilterIndex& filters, const Query& query);

@@ -2,16 +2,10 @@
 
 #include <numeric>
 
-#include "view/tiles.hpp"
-
 namespace a2ascope {
 namespace {
 
-std::size_t memory_of(const HeatMap& map) {
-    std::size_t bytes = std::size_t{1} << 20;  // Keeps the list of recent maps short.
-    for (const std::string& row : map.rows) bytes += sizeof(std::string) + row.size();
-    return bytes;
-}
+constexpr std::size_t least_map_bytes = std::size_t{1} << 20;  // Keeps the list of recent maps short.
 
 void write_scale(JsonWriter& json, const ColourScale& scale) {
     json.key("colours").values(scale.colours);
@@ -24,13 +18,22 @@ void write_scale(JsonWriter& json, const ColourScale& scale) {
 
 }  // namespace
 
-HeatMap MapViews::make_map(const Query& query) const {
+WorldMatrix MapViews::add_up(std::span<const Pattern> patterns) {
+    for (const Pattern& pattern : patterns) {
+        handled_bytes_ += sizeof(Pattern) + summary_.profile.matrix(pattern.matrix).rows.size_bytes();
+    }
+    return sum_of_patterns(summary_.profile, patterns);
+}
+
+HeatMap MapViews::make_map(const Query& query) {
     const Profile& profile = summary_.profile;
     const std::string_view subject = query.text("of");
     const std::string_view cells = query.text("cells");
+    if (cells == "hosts") return map_by_host(map_of(query.with("cells", "")).map().rows, summary_.host_map);
     WorldMatrix matrix;
     if (subject == "sum") {
-        matrix = sum_of_patterns(profile, filters_.patterns(Filter::of(query)));
+        const Filter filter = Filter::of(query);
+        matrix = filter.admits_all() ? add_up(summary_.patterns) : add_up(filters_.patterns(filter));
     } else if (subject == "p2p") {
         matrix = point_to_point_matrix(profile);
         matrix.rows.resize(profile.run.rank_count);
@@ -39,18 +42,23 @@ HeatMap MapViews::make_map(const Query& query) const {
         if (cells == "members") return map_of_members(profile, pattern, summary_.host_map);
         matrix = sent_matrix(profile, pattern);
     }
-    return cells == "hosts" ? map_by_host(matrix, summary_.host_map)
-                            : map_by_rank(std::move(matrix), summary_.host_map);
+    return map_by_rank(std::move(matrix), summary_.host_map);
 }
 
-const HeatMap& MapViews::map_of(const Query& query) {
+const TiledMap& MapViews::map_of(const Query& query) {
     const std::string key = query.renamed("").with("level", 0).with("x", 0).with("y", 0).key();
-    return maps_.get(
-        key, [&] { return make_map(query); }, memory_of);
+    const auto make = [&] {
+        TiledMap made(make_map(query));
+        handled_bytes_ += made.bytes();
+        return made;
+    };
+    if (key == "?of=sum") return whole_sum_ ? *whole_sum_ : whole_sum_.emplace(make());
+    return maps_.get(key, make, [](const TiledMap& map) { return least_map_bytes + map.bytes(); });
 }
 
 Distribution MapViews::distribution(const Query& query) {
-    if (query.text("of") != "all") return map_distribution(map_of(query));
+    if (query.text("of") != "all") return map_distribution(map_of(query).map());
+    if (summary_.patterns.size() == 1) return distribution(query.with("of", 1));
     return shared_distribution(summary_.profile, summary_.patterns, summary_.host_map, query.text("cells") == "hosts");
 }
 

@@ -1,11 +1,13 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 
 #include "analysis/heat_map.hpp"
 #include "view/filter.hpp"
 #include "view/recent.hpp"
+#include "view/tiles.hpp"
 
 namespace a2ascope {
 
@@ -19,16 +21,24 @@ public:
     MapViews(const Summary& summary, const FilterIndex& filters) : summary_(summary), filters_(filters) {}
 
     /// Valid until the next call.
-    const HeatMap& map_of(const Query& query);
+    const TiledMap& map_of(const Query& query);
     /// For the `scales` of this map or, if it is of `all`, of every pattern.
     Distribution distribution(const Query& query);
+    /// How many bytes of rows it has made or added up so far.
+    std::uint64_t handled_bytes() const { return handled_bytes_; }
 
 private:
-    HeatMap make_map(const Query& query) const;
+    static constexpr std::size_t kept_bytes = std::size_t{128} << 20;
+    static constexpr std::size_t least_kept_maps = 3;  // A pattern by rank and by host, and the sum by host.
+
+    WorldMatrix add_up(std::span<const Pattern> patterns);
+    HeatMap make_map(const Query& query);
 
     const Summary& summary_;
     const FilterIndex& filters_;
-    Recent<std::string, HeatMap> maps_{std::size_t{128} << 20};
+    std::uint64_t handled_bytes_ = 0;
+    std::optional<TiledMap> whole_sum_;  // Kept, since it takes longest and is often wanted.
+    Recent<std::string, TiledMap> maps_{kept_bytes, least_kept_maps};
 };
 
 /// The view `map`: what it takes to ask for its tiles.

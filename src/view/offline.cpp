@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <future>
 #include <sstream>
 
 #include "present/quantities.hpp"
@@ -12,6 +13,7 @@ namespace a2ascope {
 namespace {
 
 constexpr std::uint64_t left_out_bytes = 2048;  // Kept free for saying what is missing.
+constexpr int sharing_rounds = 2;
 constexpr std::uint64_t no_limit_bytes = std::uint64_t{1} << 40;
 
 std::string left_out_view(const std::vector<std::string>& sentences) {
@@ -23,7 +25,10 @@ std::string left_out_view(const std::vector<std::string>& sentences) {
 
 }  // namespace
 
-OfflinePage offline_page(Views& views, std::uint64_t max_bytes) {
+OfflinePage offline_page(Views& views, std::uint64_t max_bytes, const OnProgress& on_progress) {
+    // The two slowest parts are made while the maps are.
+    const auto calls = std::async([&] { views.calls(); });
+    const auto placement = std::async([&] { views.placement(); });
     Archive archive;
     Allowance first(views, archive, no_limit_bytes);
     add_first_screens(views, first);
@@ -38,18 +43,19 @@ OfflinePage offline_page(Views& views, std::uint64_t max_bytes) {
     const std::uint64_t limit_bytes = max_bytes - fixed_bytes;
     std::vector<Topic> topics = further_topics();
     OfflinePage page;
-    for (int round = 0; round < 2; ++round) {
+    for (int round = 0; round < sharing_rounds; ++round) {
         page.left_out.clear();
         std::vector<Topic> unfinished;
         std::size_t waiting = topics.size();
         for (const Topic& topic : topics) {
+            on_progress((round + 1 - ratio(waiting, topics.size())) / sharing_rounds);
             const std::uint64_t used = archive.text().size();
             Allowance allowance(views, archive, used + (limit_bytes - used) / waiting--);
             topic.add(views, allowance);
             const std::uint64_t kept = allowance.finish();
             if (!allowance.is_spent()) continue;
             unfinished.push_back(topic);
-            page.left_out.push_back(topic.describe_cut(views, kept));
+            page.left_out.push_back(topic.describe_cut(views.summary(), kept));
         }
         topics = std::move(unfinished);
     }

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "model/on_progress.hpp"
 #include "view/views.hpp"
 
 namespace a2ascope {
@@ -14,7 +15,7 @@ struct OfflinePage {
 };
 
 /// The page with as many views in it as fit `max_bytes`, the most useful first. Throws `Error` if the least do not.
-OfflinePage offline_page(Views& views, std::uint64_t max_bytes);
+OfflinePage offline_page(Views& views, std::uint64_t max_bytes, const OnProgress& on_progress = ignore_progress);
 
 /// The page with the Algorithms tab alone. Throws `Error` if it exceeds `max_bytes`.
 OfflinePage offline_guide(const Machine& machine, std::uint64_t max_bytes);

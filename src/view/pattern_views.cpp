@@ -7,6 +7,8 @@
 namespace a2ascope {
 namespace {
 
+constexpr std::size_t sorted_ahead = 64;  // Times as many patterns as a page needs.
+
 SortKey sort_key_of(const Query& query) {
     const std::string_view name = query.text("sort");
     if (name == "bytes") return SortKey::bytes;
@@ -16,16 +18,24 @@ SortKey sort_key_of(const Query& query) {
 }  // namespace
 
 const PatternViews::List& PatternViews::list_of(const Query& query) {
-    return lists_.get(query.with("page", 0).key(), [&] {
-        List list{filters_.patterns(Filter::of(query)), {}, {}};
-        list.order = largest(list.patterns, sort_key_of(query));
-        for (const Pattern& pattern : list.patterns) list.all += pattern.usage;
+    const Filter filter = Filter::of(query);
+    return lists_.get(filter, [&] {
+        List list;
+        if (!filter.admits_all()) list.filtered = filters_.patterns(filter);
+        for (const Pattern& pattern : patterns_in(list)) list.all += pattern.usage;
         return list;
     });
 }
 
 std::span<const Pattern* const> PatternViews::listed(const Query& query) {
-    return page_of(std::span(list_of(query).order), query, patterns_per_page);
+    const List& list = list_of(query);
+    const SortKey key = sort_key_of(query);
+    std::vector<const Pattern*>& order = list.orders.at(static_cast<std::size_t>(key));
+    const std::size_t wanted = (std::size_t{query.number("page")} + 1) * patterns_per_page;
+    if (order.size() < std::min(wanted, patterns_in(list).size())) {
+        order = largest(patterns_in(list), key, wanted * sorted_ahead);
+    }
+    return page_of(std::span(order), query, patterns_per_page);
 }
 
 void PatternViews::write_item(JsonWriter& json, const Pattern& pattern) const {
@@ -37,7 +47,7 @@ void PatternViews::write_item(JsonWriter& json, const Pattern& pattern) const {
 
 void PatternViews::write_list(JsonWriter& json, const Query& query) {
     const List& list = list_of(query);
-    json.member("count", list.patterns.size());
+    json.member("count", patterns_in(list).size());
     write_usage(json, list.all);
     json.key("patterns").objects(listed(query), [&](const Pattern* pattern) { write_item(json, *pattern); });
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <optional>
 #include <vector>
 
 #include "view/filter.hpp"
@@ -23,17 +25,21 @@ public:
 
 private:
     struct List {
-        std::vector<Pattern> patterns;
-        std::vector<const Pattern*> order;
+        std::optional<std::vector<Pattern>> filtered;  ///< None if the filter lets all through.
         Usage all;
+        /// By `SortKey`, as far as has been asked for.
+        mutable std::array<std::vector<const Pattern*>, 3> orders;
     };
 
     const List& list_of(const Query& query);
+    const std::vector<Pattern>& patterns_in(const List& list) const {
+        return list.filtered ? *list.filtered : summary_.patterns;
+    }
     void write_item(JsonWriter& json, const Pattern& pattern) const;
 
     const Summary& summary_;
     const FilterIndex& filters_;
-    Recent<std::string, List> lists_{2};
+    Recent<Filter, List> lists_{2};
 };
 
 }  // namespace a2ascope

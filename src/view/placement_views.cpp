@@ -18,9 +18,10 @@ HostMap hosts_in(const PlacementPlan& plan, const Layout& layout) {
 
 }  // namespace
 
-PlacementViews::PlacementViews(const Summary& summary)
+PlacementViews::PlacementViews(const Summary& summary, const std::optional<Machine>& surveyed)
     : is_hurried_(summary.profile.run.rank_count > most_ranks_for_full_search) {
     PlanOptions options{.traffic = {.operations = summary.selection.operations()}};
+    if (surveyed) options.link_bytes_per_s = surveyed->link_bytes_per_s;
     if (is_hurried_) options.search.effort = hurried_effort_times_ranks / summary.profile.run.rank_count;
     try {
         plan_ = plan_placement(summary.profile, std::nullopt, options);
@@ -29,8 +30,8 @@ PlacementViews::PlacementViews(const Summary& summary)
         return;
     }
     const WorldMatrix traffic = placed_traffic(summary.profile, options.traffic);
-    maps_ = {map_by_host(traffic, hosts_in(*plan_, plan_->before.layout)),
-             map_by_host(traffic, hosts_in(*plan_, plan_->after.layout))};
+    maps_ = {TiledMap(map_by_host(traffic, hosts_in(*plan_, plan_->before.layout))),
+             TiledMap(map_by_host(traffic, hosts_in(*plan_, plan_->after.layout)))};
 }
 
 bool PlacementViews::has_map(const Query& query) {
@@ -50,15 +51,15 @@ void PlacementViews::write(JsonWriter& json) const {
     });
 }
 
-const HeatMap& PlacementViews::map_of(const Query& query) const {
+const TiledMap& PlacementViews::map_of(const Query& query) const {
     if (!plan_) throw Error(failure_);
     return maps_[query.text("of") == "after" ? 1 : 0];
 }
 
 Distribution PlacementViews::distribution() const {
     if (!plan_) throw Error(failure_);
-    Distribution both = map_distribution(maps_[0]);
-    for (const ValueCount& count : map_distribution(maps_[1])) both.push_back(count);
+    Distribution both = map_distribution(maps_[0].map());
+    for (const ValueCount& count : map_distribution(maps_[1].map())) both.push_back(count);
     return distribution_of(std::move(both));
 }
 

@@ -11,10 +11,11 @@ namespace a2ascope {
 template <class Key, class Value>
 class Recent {
 public:
-    explicit Recent(std::size_t capacity) : capacity_(capacity) {}
+    /// The latest `least_kept` stay even if they exceed the capacity.
+    explicit Recent(std::size_t capacity, std::size_t least_kept = 1) : capacity_(capacity), least_kept_(least_kept) {}
 
     /// The result stays valid until the next call. `make()` gives a value that is not here, and `weigh(value)` the
-    /// share of the capacity that it takes; the latest is kept even if it exceeds all.
+    /// share of the capacity that it takes.
     template <class Make, class Weigh>
     const Value& get(const Key& key, Make&& make, Weigh&& weigh) {
         const auto found = std::ranges::find(entries_, key, &Entry::key);
@@ -24,7 +25,7 @@ public:
         }
         Entry& entry = entries_.emplace_front(Entry{key, make(), 0});
         used_ += entry.weight = weigh(entry.value);
-        while (used_ > capacity_ && entries_.size() > 1) {
+        while (used_ > capacity_ && entries_.size() > least_kept_) {
             used_ -= entries_.back().weight;
             entries_.pop_back();
         }
@@ -43,6 +44,7 @@ private:
     };
 
     std::size_t capacity_;
+    std::size_t least_kept_;
     std::size_t used_ = 0;
     std::list<Entry> entries_;
 };

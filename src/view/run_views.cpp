@@ -14,6 +14,7 @@ namespace {
 
 constexpr std::size_t listed_sites = 10;
 constexpr std::size_t listed_late_ranks = 10;
+constexpr std::size_t listed_rank_ranges = 3;
 constexpr std::size_t site_frame_width = 110;
 
 void write_job(JsonWriter& json, const Summary& summary) {
@@ -80,8 +81,7 @@ void write_costliest_sites(JsonWriter& json, const Summary& summary, const Listi
     });
 }
 
-void write_rank_traffic(JsonWriter& json, const Summary& summary) {
-    const HeatMap sum = map_by_rank(sum_of_patterns(summary.profile, summary.patterns), summary.host_map);
+void write_rank_traffic(JsonWriter& json, const Summary& summary, const HeatMap& sum) {
     const MapTotals all = map_totals(sum);
     const MapTotals on_node = on_node_totals(sum, summary.host_map);
     json.key("sent").values(all.sent);
@@ -151,16 +151,16 @@ void write_run_view(JsonWriter& json, const Summary& summary, std::string_view n
     write_advice(json, summary);
 }
 
-void write_ranks_view(JsonWriter& json, const Summary& summary) {
+void write_ranks_view(JsonWriter& json, const Summary& summary, const HeatMap& sum) {
     auto traffic = summary.traffic.by_host.begin();
     json.key("hosts").objects(summary.host_map.hosts, [&](const Host& host) {
-        json.member("ranks", format_rank_list(host.ranks, 3));
+        json.member("ranks", format_rank_list(host.ranks, listed_rank_ranges));
         json.member("on_node", traffic->on_node_bytes);
         json.member("sent_off_node", traffic->sent_off_node_bytes);
         json.member("received_off_node", traffic->received_off_node_bytes);
         ++traffic;
     });
-    write_rank_traffic(json, summary);
+    write_rank_traffic(json, summary, sum);
     write_rank_times(json, summary);
     write_message_sizes(json, summary);
 }

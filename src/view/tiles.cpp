@@ -5,6 +5,9 @@
 namespace a2ascope {
 namespace {
 
+constexpr std::uint32_t overview_cells = 1024;
+constexpr std::size_t least_bytes_for_overview = std::size_t{8} << 20;
+
 std::uint32_t cells_at(const HeatMap& map, std::uint32_t level) {
     return ((map.size() - 1) >> level) + 1;
 }
@@ -23,6 +26,24 @@ Places places_of(const HeatMap& map, std::uint32_t index, std::uint32_t level) {
         return narrow<std::uint32_t>(std::min<std::uint64_t>(place, map.size()));
     };
     return {on_map(first_place(index, level)), on_map(first_place(index + 1, level))};
+}
+
+/// Has rows alone.
+HeatMap map_at_level(const HeatMap& map, std::uint32_t level) {
+    const std::uint32_t cells = cells_at(map, level);
+    const std::vector<std::uint64_t> values = largest_pairs(map, {0, 0, cells, 1U << level});
+    HeatMap coarse;
+    for (std::size_t x = 0; x < cells; ++x) {
+        RowBuilder builder;
+        for (const std::uint64_t value : std::span(values).subspan(x * cells, cells)) builder.append(value);
+        coarse.rows.emplace_back(builder.finish());
+    }
+    return coarse;
+}
+
+std::vector<std::uint64_t> largest_in_tile(const HeatMap& map, const Tile& tile, std::uint32_t cells) {
+    return largest_pairs(map, {places_of(map, tile.x, tile.level).begin, places_of(map, tile.y, tile.level).begin,
+                               cells, 1U << tile.level});
 }
 
 }  // namespace
@@ -52,14 +73,20 @@ std::optional<std::uint64_t> flat_value(const HeatMap& map, const Tile& tile) {
     return value;
 }
 
-void write_tile(JsonWriter& json, const HeatMap& map, const Tile& tile) {
-    if (!is_on_map(map, tile)) throw Error("the map has no such tile");
-    if (const auto value = flat_value(map, tile)) return json.member("flat", *value);
+std::vector<std::uint64_t> TiledMap::cells_of(const Tile& tile, std::uint32_t cells) const {
+    const std::uint32_t level = level_within(map_, overview_cells);
+    if (bytes_ < least_bytes_for_overview || level == 0 || tile.level < level)
+        return largest_in_tile(map_, tile, cells);
+    if (!overview_) overview_ = map_at_level(map_, level);
+    return largest_in_tile(*overview_, {tile.level - level, tile.x, tile.y}, cells);
+}
 
-    const std::uint32_t cells = std::min(tile_cells, cells_at(map, tile.level));
-    const std::vector<std::uint64_t> values = largest_pairs(
-        map,
-        {places_of(map, tile.x, tile.level).begin, places_of(map, tile.y, tile.level).begin, cells, 1U << tile.level});
+void TiledMap::write(JsonWriter& json, const Tile& tile) const {
+    if (!is_on_map(map_, tile)) throw Error("the map has no such tile");
+    if (const auto value = flat_value(map_, tile)) return json.member("flat", *value);
+
+    const std::uint32_t cells = std::min(tile_cells, cells_at(map_, tile.level));
+    const std::vector<std::uint64_t> values = cells_of(tile, cells);
     json.member("cells", cells);
     json.key("runs").array([&] {
         for (auto run = values.begin(); run != values.end();) {

@@ -26,7 +26,25 @@ bool is_on_map(const HeatMap& map, const Tile& tile);
 /// What every pair of the tile holds, if they are all the same: then no lower level shows more.
 std::optional<std::uint64_t> flat_value(const HeatMap& map, const Tile& tile);
 
-/// The view `tile`. Throws `Error` if it is not on the map.
-void write_tile(JsonWriter& json, const HeatMap& map, const Tile& tile);
+/// A map that is asked for its tiles.
+class TiledMap {
+public:
+    TiledMap() = default;
+    explicit TiledMap(HeatMap map) : map_(std::move(map)), bytes_(stored_bytes(map_.rows)) {}
+
+    const HeatMap& map() const { return map_; }
+    std::size_t bytes() const { return bytes_; }
+
+    /// The view `tile`. Throws `Error` if it is not on the map.
+    void write(JsonWriter& json, const Tile& tile) const;
+
+private:
+    std::vector<std::uint64_t> cells_of(const Tile& tile, std::uint32_t cells) const;
+
+    HeatMap map_;
+    std::size_t bytes_ = 0;
+    /// For a heavy map, one of its levels as a map, from which those above are made.
+    mutable std::optional<HeatMap> overview_;
+};
 
 }  // namespace a2ascope

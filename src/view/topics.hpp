@@ -8,16 +8,15 @@
 
 namespace a2ascope {
 
-/// A part of an offline page that can be cut short.
-struct Topic {
-    /// Adds its items, the most useful first, until the allowance is spent.
-    void (*add)(Views& views, Allowance& allowance);
-    /// Says what is missing if only so many items were kept.
-    std::string (*describe_cut)(const Views& views, std::uint64_t kept_items);
-};
-
 /// What every tab opens with.
 void add_first_screens(Views& views, Allowance& allowance);
+
+/// A part of an offline page that can be cut short. It adds its items, the most useful first, until the allowance is
+/// spent, and `describe_cut` says what is missing if only so many were kept.
+struct Topic {
+    void (*add)(Views& views, Allowance& allowance);
+    std::string (*describe_cut)(const Summary& summary, std::uint64_t kept_items);
+};
 
 /// Those that are usually small come first, so that the others get what they leave.
 std::vector<Topic> further_topics();

@@ -17,33 +17,40 @@ namespace a2ascope {
 class Views {
 public:
     /// `name` is what the page calls the profile.
-    Views(const Summary& summary, BlockSource blocks, std::string name, const Machine& machine = {});
+    Views(const Summary& summary, StoredBlocks blocks, std::string name, const std::optional<Machine>& surveyed = {});
 
     /// JSON. Throws `Error` if there is no such view. Any thread may call it, and slow topics hold up no others.
     std::string answer(const Query& query);
 
-    // For one thread at a time, and none that calls `answer` meanwhile.
-    PatternViews& patterns() { return patterns_; }
-    const HeatMap& map_of(const Query& query);
+    // Each is made when it is first wanted, which can take long. Any thread may call these two.
     CallViews& calls();
     const PlacementViews& placement();
 
+    // For one thread at a time, and none that calls `answer` meanwhile. So is the use of `calls`.
+    PatternViews& patterns() { return patterns_; }
+    const HeatMap& map_of(const Query& query) { return tiled_map_of(query).map(); }
+
     const Summary& summary() const { return summary_; }
+    const MapViews& maps() const { return maps_; }
     const FilterIndex& filters() const { return filters_; }
     const GuideViews& guide() const { return guide_; }
 
 private:
+    const TiledMap& tiled_map_of(const Query& query);
     void write(JsonWriter& json, const Query& query);
 
     const Summary& summary_;
-    BlockSource blocks_;
+    StoredBlocks blocks_;
     std::string name_;
+    std::optional<Machine> surveyed_;
     FilterIndex filters_{summary_};
     PatternViews patterns_{summary_, filters_};
     MapViews maps_{summary_, filters_};
     GuideViews guide_;
     std::optional<CallViews> calls_;
     std::optional<PlacementViews> placement_;
+    std::mutex making_calls_mutex_;
+    std::mutex making_placement_mutex_;
     std::mutex placement_mutex_;
     std::mutex patterns_mutex_;
     std::mutex maps_mutex_;

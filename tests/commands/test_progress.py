@@ -49,6 +49,8 @@ def left_on_screen(text):
 @pytest.mark.parametrize("arguments, stages", [
     (["report", PROFILE], {"Reading the profile", "Analysing"}),
     (["report", PROFILE, "--json"], {"Reading the profile", "Analysing"}),
+    (["html", PROFILE, "-o", "page.html"], {"Reading the profile", "Analysing", "Making the page"}),
+    (["plot", PROFILE, "-o", "map.png"], {"Reading the profile", "Analysing", "Drawing"}),
     (["diff", PROFILE, PROFILE], {"Reading the profile", "Analysing", "Comparing", "Reading calls"}),
 ])
 def test_each_stage_is_shown_and_then_erased(a2ascope, arguments, stages):

@@ -19,8 +19,14 @@ struct ViewedJob {
     json ask(const Query& query) { return json::parse(views.answer(query)); }
 
     Summary summary;
-    Views views{summary, [](const auto&) {}, "job"};
+    Views views{summary, {}, "job"};
 };
+
+std::vector<std::uint64_t> expanded(const std::vector<std::uint64_t>& runs) {
+    std::vector<std::uint64_t> cells;
+    for (std::size_t run = 0; run < runs.size(); run += 2) cells.insert(cells.end(), runs[run + 1], runs[run]);
+    return cells;
+}
 
 TEST(RanksView, AgreesWithADenseSum) {
     EXPECT_TRUE(rc::check([] {
@@ -84,10 +90,34 @@ TEST(TileView, HoldsTheLargestPairOfEachCellAtEveryLevel) {
                 cell = std::max(cell, bytes[sender][receiver]);
             }
         }
-        const std::vector<std::uint64_t> runs = view["runs"];
-        std::vector<std::uint64_t> shown;
-        for (std::size_t run = 0; run < runs.size(); run += 2) shown.insert(shown.end(), runs[run + 1], runs[run]);
-        EXPECT_EQ(shown, expected) << "level " << level;
+        EXPECT_EQ(expanded(view["runs"]), expected) << "level " << level;
+    }
+}
+
+TEST(MapViews, AreRightForAMapThatIsMadeInPartsAndThroughAnOverview) {
+    constexpr std::uint32_t size = 1101;
+    const auto bytes_of = [](std::uint64_t sender, std::uint64_t receiver) {
+        return (std::uint64_t{1} << 42) + (sender * 7919 + receiver * 104729) % 1009;
+    };
+    Dense bytes = filled(size, 0);
+    std::vector<std::uint64_t> received(size);
+    std::vector<std::uint64_t> largest(std::size_t{138} * 138);
+    for (std::uint32_t sender = 0; sender < size; ++sender) {
+        for (std::uint32_t receiver = 0; receiver < size; ++receiver) {
+            bytes[sender][receiver] = bytes_of(sender, receiver);
+            received[receiver] += 3 * bytes_of(sender, receiver);
+            std::uint64_t& cell = largest[sender / 8 * 138 + receiver / 8];
+            cell = std::max(cell, 3 * bytes_of(sender, receiver));
+        }
+    }
+    ProfileBuilder job(size);
+    job.place_in_blocks(1);
+    job.add({.bytes = bytes, .calls = 3});
+    ViewedJob viewed(job.profile);
+    for (const char* cells : {"", "hosts"}) {
+        const Query sum = Query{"axes"}.with("of", "sum").with("cells", cells);
+        EXPECT_EQ(viewed.ask(sum)["received"], received);
+        EXPECT_EQ(expanded(viewed.ask(sum.renamed("tile").with("level", 3))["runs"]), largest);
     }
 }
 
