@@ -12,6 +12,6 @@ export default defineConfig({
   use: { viewport: { width: 1440, height: 900 }, launchOptions: browserOptions },
   projects: [
     { name: "served", use: { isOffline: false }, testIgnore: "offline.spec.js" },
-    { name: "offline", use: { isOffline: true }, testIgnore: "server.spec.js" },
+    { name: "offline", use: { isOffline: true }, testIgnore: ["server.spec.js", "format.spec.js"] },
   ],
 });

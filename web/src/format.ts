@@ -22,11 +22,17 @@ export function unitFor(amount: number, units: Units): readonly [name: string, s
   return units.find(([, size]) => amount / size < 999.5) ?? units.at(-1) ?? ["", 1];
 }
 
+/** Like printf, which rounds a half to the even digit; `toFixed` alone rounds it up. */
+function fixed(value: number, decimals: number): string {
+  const isHalf = (value * 2 ** (decimals + 1)) % 2 === 1;
+  return (isHalf ? (2 * Math.round((value * 10 ** decimals) / 2)) / 10 ** decimals : value).toFixed(decimals);
+}
+
 function withUnit(amount: number | null | undefined, units: Units): string {
   if (amount == null) return unknown;
   const [name, size] = unitFor(amount, units);
   const value = amount / size;
-  return `${value.toFixed(size === 1 || value >= 99.95 ? 0 : value >= 9.995 ? 1 : 2)} ${name}`;
+  return `${fixed(value, size === 1 || value >= 99.95 ? 0 : value >= 9.995 ? 1 : 2)} ${name}`;
 }
 
 export const formatBytes = (bytes: number | null | undefined) => withUnit(bytes, byteUnits);
@@ -49,7 +55,7 @@ export function formatShare(share: number | null): string {
   if (!(share > 0)) return "0%";
   if (share < 0.001) return "<0.1%";
   if (share > 0.999 && share < 1) return ">99.9%";
-  return `${(100 * share).toFixed(share < 1 ? 1 : 0)}%`;
+  return `${fixed(100 * share, share < 1 ? 1 : 0)}%`;
 }
 
 export function formatRate(bytes: number | undefined, ns: number | null | undefined): string {
