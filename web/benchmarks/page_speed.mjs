@@ -1,6 +1,6 @@
-// Usage: node page_speed.mjs [PROFILE...]. Times the page on generated jobs and on the profiles named, served and as a
-// file, beside a page that holds nothing but one canvas.
-import { mkdtempSync, rmSync, statSync, writeFileSync } from "node:fs";
+// Usage: [REPEATS=3] node page_speed.mjs [PROFILE...]. Times every tab on the profiles named, or else on generated jobs,
+// served and as a file, beside a page that holds nothing but one canvas.
+import { mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -8,7 +8,7 @@ import { chromium } from "@playwright/test";
 import { jobs, range } from "../tests/profiles.js";
 import { a2ascope, browserOptions, serve, writeProfile } from "../tests/programs.js";
 
-const repeats = 3;
+const repeats = Number(process.env.REPEATS ?? 3);
 
 /** Ten patterns in which each rank sends irregular amounts to `partners(rank, pattern)`. */
 function tenPatterns(ranks, partners) {
@@ -43,22 +43,36 @@ async function untilDrawn({ click, wanted }) {
   return performance.now() - start;
 }
 
+const tab = (name) => `nav a[href^="#tab=${name}"]`;
+
+/** What is clicked, which of those that match, and what must then be there. */
+const steps = {
+  Patterns: [tab("patterns"), 0, ".gallery .heat-map"],
+  scale: ['[aria-label="Scale"] input', 2, "canvas"],
+  pattern: [".pattern", 1, "canvas"],
+  zoom: ['[aria-label="Zoom in"]', 0, "canvas"],
+  Sum: [tab("sum"), 0, "main > .loaded .heat-map"],
+  Calls: [tab("calls"), 0, ".origin"],
+  longest: ['[aria-label="Order"] input', 1, 'table[aria-label="Calls"]'],
+  Hosts: [tab("hosts"), 0, '[aria-label="Who is late"]'],
+  Placement: [tab("placement"), 0, `${tab("placement")}[aria-current]`],
+  Findings: [tab("findings"), 0, `${tab("findings")}[aria-current]`],
+  Algorithms: [tab("algorithms"), 0, `${tab("algorithms")}[aria-current]`],
+};
+
 async function timePage(browser, url) {
   const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
   await page.goto(url, { waitUntil: "commit" });
-  const times = { "first picture": await page.evaluate(untilDrawn, { wanted: "canvas" }) };
-  const click = (selector, index, wanted = "canvas") => page.evaluate(untilDrawn, { click: [selector, index], wanted });
-  if (await page.locator("nav").count()) {
-    times["Patterns tab"] = await click("nav a", 1, ".gallery .heat-map");
-    times["change of scale"] = await click('[aria-label="Scale"] input', 2);
-    times["change of pattern"] = await click(".pattern", 1);
-    times["Sum tab"] = await click("nav a", 2, "main > .loaded .heat-map");
-    times["Calls tab"] = await click("nav a", 3, ".origin");
-    times["Hosts tab"] = await click("nav a", 4, '[aria-label="Who is late"]');
+  const times = { Overview: await page.evaluate(untilDrawn, { wanted: "canvas" }) };
+  for (const [name, [selector, index, wanted]] of Object.entries(steps)) {
+    if ((await page.locator(selector).count()) > index)
+      times[name] = await page.evaluate(untilDrawn, { click: [selector, index], wanted });
   }
   await page.close();
   return times;
 }
+
+const peakMebibytes = (pid) => readFileSync(`/proc/${pid}/status`, "utf8").match(/VmHWM:\s*(\d+)/)[1] / 1024;
 
 async function medians(measure) {
   const runs = [];
@@ -74,7 +88,7 @@ try {
   writeFileSync(file, "<canvas></canvas>");
   const table = { "an empty page": await medians(() => timePage(browser, fileUrl)) };
   const profiles = process.argv.slice(2).map((path) => [basename(path), path]);
-  for (const [name, describe] of Object.entries(generated)) {
+  for (const [name, describe] of Object.entries(profiles.length > 0 ? {} : generated)) {
     profiles.push([name, `${folder}/${profiles.length}.a2a`]);
     writeProfile(profiles.at(-1)[1], describe());
   }
@@ -83,14 +97,18 @@ try {
       const start = performance.now();
       const server = await serve(profile);
       const command = performance.now() - start;
-      return { command, ...(await timePage(browser, server.url).finally(server.stop)) };
+      try {
+        return { command, ...(await timePage(browser, server.url)), MiB: peakMebibytes(server.pid) };
+      } finally {
+        await server.stop();
+      }
     });
     const start = performance.now();
     a2ascope("html", profile, "-o", file);
     const made = { command: Math.round(performance.now() - start), kB: Math.round(statSync(file).size / 1000) };
     table[`${name}, html`] = { ...made, ...(await medians(() => timePage(browser, fileUrl))) };
   }
-  console.log(`Milliseconds, the median of ${repeats}. The first picture is timed from opening the address.`);
+  console.log(`Milliseconds, the median of ${repeats}. Overview is timed from opening the address.`);
   console.table(table);
 } finally {
   await browser.close();

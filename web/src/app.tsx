@@ -1,5 +1,5 @@
 import type { FunctionComponent } from "preact";
-import { useEffect } from "preact/hooks";
+import { useLayoutEffect } from "preact/hooks";
 import { Loaded, RunContext, useView } from "./data/loading";
 import { isOffline } from "./data/source";
 import type { Run } from "./data/views";
@@ -53,7 +53,7 @@ function Page({ run, isDark }: { run: Run; isDark: boolean }) {
   const hasProfile = Object.keys(run).length > 0;
   const tabs: [Tab, ...Tab[]] = hasProfile ? profileTabs : [guideTab];
   const tab = tabs.find(({ name }) => name === route.text("tab")) ?? tabs[0];
-  useEffect(() => {
+  useLayoutEffect(() => {
     document.title = `${hasProfile ? `${run.name} · ` : ""}${tab.title} · a2ascope`;
     scrollTo(0, 0);
   }, [run, tab]);

@@ -1,5 +1,5 @@
 import { createContext } from "preact";
-import { useContext, useEffect, useMemo, useState } from "preact/hooks";
+import { useContext, useLayoutEffect, useMemo, useState } from "preact/hooks";
 
 /** An empty value, 0 or undefined removes the parameter. */
 export type Parameters = Record<string, string | number | undefined>;
@@ -30,7 +30,7 @@ const addressDelayMs = 150;
 export function useRouteState(): Route {
   const [fragment, setFragment] = useState(location.hash.slice(1));
   const timer = useMemo(() => ({ id: 0 }), []);
-  useEffect(() => {
+  useLayoutEffect(() => {
     const follow = () => {
       clearTimeout(timer.id);
       setFragment(location.hash.slice(1));
@@ -55,7 +55,12 @@ export function useRouteState(): Route {
       go: (changes) => history.pushState(null, "", change(changes)),
       adjust: (changes) => {
         const address = change(changes);
-        timer.id = setTimeout(() => history.replaceState(null, "", address), addressDelayMs);
+        const replaced = location.hash;
+        // A link may have been followed meanwhile, whose event has yet to come.
+        timer.id = setTimeout(
+          () => location.hash === replaced && history.replaceState(null, "", address),
+          addressDelayMs,
+        );
       },
       link: (tab, parameters) =>
         `#${encode({ tab, ...Object.fromEntries(inherited.map((name) => [name, text(name)])), ...parameters })}`,

@@ -9,15 +9,19 @@ const stageTitle = (page) => page.locator(".stage h3");
 
 /** Changes the address without loading the page again. */
 async function show(page, fragment, name) {
-  await page.evaluate((text) => location.assign(`#tab=algorithms&${text}`), fragment);
+  await page.evaluate(async (text) => {
+    const followed = new Promise((done) => addEventListener("hashchange", done, { once: true }));
+    location.assign(`#tab=algorithms&${text}`);
+    await followed;
+  }, fragment);
+  await settled(page);
   await expect(page.getByRole("figure", { name, exact: true })).toBeVisible();
 }
 
 /** The colours on the screen of a buffer's cells, by rank and then position. Low in the cell, below its label. */
 function bufferColours(page, buffer, ranks) {
   const area = page.getByRole("img", { name: `${buffer} buffer` }).first();
-  return area.evaluate(async (element, count) => {
-    await new Promise((done) => setTimeout(done));
+  return area.evaluate((element, count) => {
     const canvas = element.parentElement.querySelector("canvas");
     const [whole, box] = [canvas.getBoundingClientRect(), element.getBoundingClientRect()];
     const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
@@ -66,6 +70,7 @@ test("every block ends in its place", async ({ page, open, isOffline }) => {
 
 test("it plays, pauses and steps, and follows a block", async ({ page, open, isOffline }) => {
   test.skip(isOffline, "The player does not know where its lesson came from.");
+  await page.clock.install({ time: 0 });
   await open("small", "tab=algorithms&speed=800&versus=spread-out");
   expect(await tableRows(page, "Figures")).toEqual([
     ["Bruck", "3", "3", "12", "12.0 KiB", "24", "4.00 KiB", "12.0 KiB", "yes"],
@@ -79,10 +84,15 @@ test("it plays, pauses and steps, and follows a block", async ({ page, open, isO
     "Block 6→3Step 5: rank 6 to 3",
   ]);
 
+  // At this speed a frame moves for 175 ms and rests for 105, and the first is a copy within each rank.
+  await page.clock.pauseAt(3_600_000);
   await press(page, "Play");
-  await page.waitForFunction(() => /Step [23]/.test(document.querySelectorAll(".stage h3")[1].textContent));
+  await page.clock.runFor(750);
   await page.keyboard.press("Space");
+  await page.clock.runFor(600);
   await expect(page.getByRole("button", { name: "Play" })).toBeVisible();
+  await expect(stageTitle(page)).toHaveText(["Bruck: Step 2 of 3", "Spread-out: Step 2 of 7"]);
+  await page.clock.resume();
   await page.emulateMedia({ reducedMotion: "reduce" });
   await press(page, "To the end");
   await page.keyboard.press("ArrowLeft");

@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { pathToFileURL } from "node:url";
 import { test as base, expect } from "@playwright/test";
@@ -18,22 +18,26 @@ export const test = base.extend({
     async ({ isOffline }, use) => {
       const folder = mkdtempSync(`${tmpdir()}/a2ascope-page-`);
       const made = new Map();
-      const make = async (name) => {
+      const make = async (name, options) => {
         const profile = name in jobs ? `${folder}/${name}.a2a` : name;
-        if (name in jobs) writeProfile(profile, jobs[name]());
-        if (!isOffline) return { profile, ...(await serve(profile)) };
+        if (name in jobs && !existsSync(profile)) writeProfile(profile, jobs[name]());
+        if (!isOffline) return { profile, ...(await serve(profile, ...options)) };
         const file = `${folder}/${made.size}.html`;
-        a2ascope("html", profile, "-o", file);
+        a2ascope("html", profile, "-o", file, ...options);
         return { profile, url: String(pathToFileURL(file)) };
       };
-      await use({ folder, get: async (name) => made.get(name) ?? made.set(name, await make(name)).get(name) });
+      const get = async (name, ...options) => {
+        const key = [name, ...options].join(" ");
+        return made.get(key) ?? made.set(key, await make(name, options)).get(key);
+      };
+      await use({ folder, get });
       await Promise.all([...made.values()].map((site) => site.stop?.()));
       rmSync(folder, { recursive: true });
     },
     { scope: "worker" },
   ],
 
-  /** Opens a job, or a profile by its path. The test fails on any error in the page, or a request to another address. */
+  /** Opens a job, a profile's path or an address. The test fails on any error in the page, or a request elsewhere. */
   open: async ({ page, sites }, use) => {
     const faults = [];
     let root;
@@ -41,8 +45,8 @@ export const test = base.extend({
     page.on("console", (message) => message.text().includes("Content Security") && faults.push(message.text()));
     page.on("request", (request) => request.url().startsWith(root) || faults.push(request.url()));
     await use(async (name, fragment = "") => {
-      root = name.startsWith("file:") ? name : (await sites.get(name)).url;
       await page.goto("about:blank");
+      root = /^(file|http):/.test(name) ? name : (await sites.get(name)).url;
       await page.goto(`${root}#${fragment}`);
       await settled(page);
     });

@@ -4,8 +4,6 @@ import { range } from "./profiles.js";
 import { a2ascope } from "./programs.js";
 import { expect, hover, tableRows, test } from "./site.js";
 
-test.skip(({ isOffline }) => !isOffline, "A survey's page is never served.");
-
 const spread = (median) => ({ samples: 9, p5: median / 2, median, p99: 2 * median });
 const gib = 2 ** 30;
 
@@ -38,7 +36,13 @@ function saved(folder, text) {
   return folder;
 }
 
-test("surveys lie over each other, and one slow link among 1,024 nodes shows", async ({ page, open, sites }) => {
+test("surveys lie over each other, and one slow link among 1,024 nodes shows", async ({
+  page,
+  open,
+  sites,
+  isOffline,
+}) => {
+  test.skip(!isOffline, "A survey's page is never served.");
   const large = saved(`${sites.folder}/large`, JSON.stringify(surveyOf("</script>", 1024, 1500)));
   const resaved = `\ufeff${JSON.stringify(surveyOf("small", 8, 2000), null, 2).replaceAll("\n", "\r\n")}`;
   a2ascope("survey", "--compare", large, saved(`${sites.folder}/small`, resaved), "-o", `${sites.folder}/both`);
@@ -59,7 +63,19 @@ test("surveys lie over each other, and one slow link among 1,024 nodes shows", a
   expect((await download).suggestedFilename()).toBe("latency-between-nodes-one-pair.png");
 });
 
-test("a file that is not a whole survey is refused with the reason", ({ sites }) => {
+test("a survey's speeds reach the placement and the model", async ({ page, open, sites }) => {
+  const survey = saved(`${sites.folder}/speeds`, JSON.stringify(surveyOf("speeds", 8, 2345)));
+  await open((await sites.get("partnersApart", "--survey", survey)).url, "tab=placement");
+  // 20,000 and 80 bytes at 8 GiB/s.
+  expect(await tableRows(page, "Costs")).toContainEqual(["Their time at the surveyed bandwidth", "2.33 µs", "9 ns"]);
+  await page.getByRole("link", { name: "Algorithms" }).click();
+  const patterns = page.getByRole("region", { name: "Your patterns" });
+  await expect(patterns).toContainText(/Latency2\.35 µs.*Bandwidth8\.59 GB\/s/);
+  await expect(patterns.locator(".wins")).toHaveCount(1);
+});
+
+test("a file that is not a whole survey is refused with the reason", ({ sites, isOffline }) => {
+  test.skip(!isOffline, "It needs no page.");
   const good = surveyOf("good", 8, 2000);
   const changed = (members) => JSON.stringify({ ...good, ...members });
   for (const [name, text, reason] of [

@@ -16,5 +16,8 @@ export const plainSeries = (name: string, colour: Series["colour"], values: Mayb
   { name, colour, value: (item) => values[item] ?? 0 },
 ];
 
-export const largest = (...lists: Maybe[][]) =>
-  lists.flat().reduce<number>((most, value) => Math.max(most, value ?? 0), 0);
+export function largest(...lists: Maybe[][]): number {
+  let most = 0;
+  for (const list of lists) for (const value of list) most = Math.max(most, value ?? 0);
+  return most;
+}

@@ -31,13 +31,20 @@ export function useView<Name extends keyof Views>(name: Name, parameters?: Param
   return useLoading(keyOf(name, parameters), () => load(name, parameters));
 }
 
-export function Loaded<T>({ from, children }: { from: Loading<T>; children: (value: T) => ComponentChildren }) {
+interface LoadedProps<T> {
+  from: Loading<T>;
+  /** What the user waits for, if that can take long. */
+  activity?: string;
+  children: (value: T) => ComponentChildren;
+}
+
+export function Loaded<T>({ from, activity = "Loading", children }: LoadedProps<T>) {
   return (
     <div class="loaded" aria-busy={from.isBusy}>
       {from.value !== undefined ? (
         children(from.value)
       ) : (
-        <p class={from.error ? "note" : "waiting"}>{from.error ?? "Loading…"}</p>
+        <p class={from.error ? "note" : "waiting"}>{from.error ?? `${activity}…`}</p>
       )}
     </div>
   );
@@ -47,7 +54,7 @@ export const RunContext = createContext<Run>(undefined as never);
 export const useRun = () => useContext(RunContext);
 
 /** Empty if the profile does not say. */
-export const hostName = (run: Run, host: number | null | undefined) => run.host_names[host ?? -1] ?? "";
+const hostName = (run: Run, host: number | null | undefined) => run.host_names[host ?? -1] ?? "";
 export const hostOfRank = (run: Run, rank: number) => hostName(run, run.host_of_rank[rank]);
 export const describeRank = (run: Run, rank: number) =>
   `rank ${rank}${hostOfRank(run, rank) && ` on ${hostOfRank(run, rank)}`}`;

@@ -183,7 +183,10 @@ export type LayoutCost = Record<
   | "side_by_side_bytes"
   | "cross_socket_bytes",
   number
->;
+> & {
+  /** Only with a survey. */
+  predicted_ns?: number;
+};
 
 export interface Plan extends Record<"before" | "after", LayoutCost> {
   hosts: ({ name: string } & Record<

@@ -43,7 +43,7 @@ function Figures({ films }: { films: Film[] }) {
   return <Table label="Figures" columns={columns} count={films.length} />;
 }
 
-export const radicesFor = (offer: Offer, ranks: number) => offer.animated_radices.filter((radix) => radix <= ranks);
+const radicesFor = (offer: Offer, ranks: number) => offer.animated_radices.filter((radix) => radix <= ranks);
 
 function lessonQuery(route: Route, offer: Offer, ranks: number, algorithm: string, radixName: string): Parameters {
   const radix = algorithm === "radix" ? chosen(route, radixName, radicesFor(offer, ranks), 3) : 0;

@@ -7,7 +7,7 @@ export interface Viewport {
 
 export const leastSpan = (size: number) => Math.min(size, 4);
 
-export function clampViewport({ x, y, span }: Viewport, size: number): Viewport {
+function clampViewport({ x, y, span }: Viewport, size: number): Viewport {
   const fitting = Math.max(leastSpan(size), Math.min(size, span));
   const within = (corner: number) => Math.max(0, Math.min(size - fitting, corner));
   return { x: within(x), y: within(y), span: fitting };

@@ -134,7 +134,7 @@ export function Calls() {
       <Timelines filter={filter} page={list.value} selectedId={selectedId} />
       <div class="halves">
         <div class="stays">
-          <Loaded from={list}>
+          <Loaded from={list} activity="Reading every call">
             {(page) => (page.count === 0 ? <NoMatch /> : <List page={page} selectedId={selectedId} />)}
           </Loaded>
         </div>

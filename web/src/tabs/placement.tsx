@@ -2,7 +2,7 @@ import { Bars } from "../charts/bars";
 import { largest, plainSeries } from "../charts/series";
 import { Loaded, useRun, useView } from "../data/loading";
 import type { LayoutCost, Plan } from "../data/views";
-import { formatBytes, formatExactBytes } from "../format";
+import { formatBytes, formatExactBytes, formatTime } from "../format";
 import { HeatMap } from "../map/heat_map";
 import { ScaleControls } from "../map/map_controls";
 import { Card } from "../ui/card";
@@ -13,13 +13,15 @@ const stages = [
   ["before", "As recorded"],
   ["after", "As placed"],
 ] as const;
+type Figure = keyof LayoutCost;
 type Stage = (typeof stages)[number][0];
 
-const costNames: [keyof LayoutCost, string][] = [
+const costNames: [Figure, string][] = [
   ["bottleneck_bytes", "Through each call's busiest node"],
   ["all_to_all_bytes", "… of all-to-all calls"],
   ["other_collective_bytes", "… of other collectives"],
   ["point_to_point_bytes", "… of point-to-point calls"],
+  ["predicted_ns", "Their time at the surveyed bandwidth"],
   ["side_by_side_bytes", "The same, if communicators work side by side"],
   ["off_node_bytes", "Between nodes, in all"],
   ["cross_socket_bytes", "Between the sockets of a node"],
@@ -27,20 +29,23 @@ const costNames: [keyof LayoutCost, string][] = [
 
 function Gain({ plan }: { plan: Plan }) {
   const run = useRun();
-  const bytes = (stage: Stage, figure: keyof LayoutCost) => plan[stage][figure];
-  const isShown = (figure: keyof LayoutCost) =>
+  const cost = (stage: Stage, figure: Figure) => plan[stage][figure] ?? 0;
+  const isShown = (figure: Figure) =>
     figure === "bottleneck_bytes" ||
-    (stages.some(([stage]) => bytes(stage, figure) > 0) &&
+    (stages.some(([stage]) => cost(stage, figure) > 0) &&
       !(
         (figure === "all_to_all_bytes" || figure === "side_by_side_bytes") &&
-        stages.every(([stage]) => bytes(stage, figure) === bytes(stage, "bottleneck_bytes"))
+        stages.every(([stage]) => cost(stage, figure) === cost(stage, "bottleneck_bytes"))
       ));
   const costs = costNames.filter(([figure]) => isShown(figure));
   const columns: Column[] = [
     { title: "Bytes", kind: "text", cell: (row) => costs[row]?.[1] },
     ...stages.map(([stage, title]) => ({
       title,
-      cell: (row: number) => formatBytes(bytes(stage, costs[row]?.[0] ?? "bottleneck_bytes")),
+      cell: (row: number) => {
+        const figure = costs[row]?.[0] ?? "bottleneck_bytes";
+        return (figure === "predicted_ns" ? formatTime : formatBytes)(cost(stage, figure));
+      },
     })),
   ];
   const only = run.shown_only ? ` --op ${run.shown_only.replaceAll(" ", "")}` : "";
@@ -159,7 +164,7 @@ function Maps({ plan: { hosts } }: { plan: Plan }) {
 
 export function Placement() {
   return (
-    <Loaded from={useView("placement")}>
+    <Loaded from={useView("placement")} activity="Searching for a better placement">
       {(plan) => {
         if ("failure" in plan)
           return (
