@@ -4,7 +4,7 @@
 #include <ctime>
 #include <string_view>
 
-#include "capture/host.hpp"
+#include "store/system_files.hpp"
 
 namespace a2ascope {
 namespace {

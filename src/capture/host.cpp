@@ -1,6 +1,5 @@
 #include "capture/host.hpp"
 
-#include <fcntl.h>
 #include <sched.h>
 #include <unistd.h>
 
@@ -12,6 +11,7 @@
 
 #include "capture/clock.hpp"
 #include "model/hash.hpp"
+#include "store/system_files.hpp"
 
 namespace a2ascope {
 namespace {
@@ -67,18 +67,6 @@ std::int32_t socket_of(const std::vector<std::size_t>& cores) {
 
 }  // namespace
 
-std::string read_system_file(const std::string& path) {
-    std::string contents;
-    const int descriptor = ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0) return contents;
-    std::array<char, 4096> bytes{};
-    for (ssize_t size = 0; (size = ::read(descriptor, bytes.data(), bytes.size())) > 0;) {
-        contents.append(bytes.data(), static_cast<std::size_t>(size));
-    }
-    ::close(descriptor);
-    return contents;
-}
-
 RankInfo describe_process() {
     const std::vector<std::size_t> cores = allowed_cores();
     RankInfo rank;
@@ -89,15 +77,8 @@ RankInfo describe_process() {
     return rank;
 }
 
-std::uint64_t process_status(const std::string& process, const std::string& field) {
-    const std::string status = read_system_file("/proc/" + process + "/status");
-    const std::string label = '\n' + field + ':';
-    const std::size_t start = status.find(label);
-    return start == std::string::npos ? 0 : std::strtoull(&status[start + label.size()], nullptr, 10);
-}
-
 std::size_t thread_count() {
-    return process_status("self", "Threads");
+    return std::strtoull(process_status("self", "Threads").c_str(), nullptr, 10);
 }
 
 std::string node_name() {

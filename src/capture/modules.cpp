@@ -8,7 +8,7 @@
 #include <sstream>
 #include <string_view>
 
-#include "capture/host.hpp"
+#include "store/system_files.hpp"
 
 namespace a2ascope {
 namespace {

@@ -5,23 +5,20 @@
 
 #include <cstdlib>
 #include <filesystem>
-#include <fstream>
 #include <optional>
+
+#include "store/system_files.hpp"
 
 namespace a2ascope {
 namespace {
 
 /// The process id of the nearest launcher among this process's ancestors.
-std::optional<int> local_launcher() {
-    for (int process = ::getppid(); process > 1;) {
-        std::ifstream status(fmt::format("/proc/{}/status", process));
-        std::string word;
-        status >> word >> word;  // "Name:" and the name.
-        for (const char* launcher : {"mpirun", "mpiexec", "orterun", "prterun", "prte"}) {
-            if (word.starts_with(launcher)) return process;
+std::optional<std::string> local_launcher() {
+    for (const std::string& process : ancestor_processes()) {
+        const std::string name = process_status(process, "Name");
+        for (const char* launcher : {"mpirun", "mpiexec", "orterun", "prte"}) {
+            if (name.starts_with(launcher)) return process;
         }
-        while (status >> word && word != "PPid:") continue;
-        if (!(status >> process)) break;
     }
     return std::nullopt;
 }
@@ -45,7 +42,7 @@ std::uint64_t launched_rank_count() {
 }
 
 bool reaches_terminal(int descriptor) {
-    const std::optional<int> launcher = local_launcher();
+    const std::optional<std::string> launcher = local_launcher();
     if (!launcher) return launched_rank_count() == 1 && ::isatty(descriptor) != 0;
     std::error_code ignored;
     const std::string file =

@@ -10,22 +10,20 @@
 #include <cstdio>
 #include <cstdlib>
 #include <filesystem>
-#include <fstream>
 #include <random>
 #include <vector>
 
 #include "launch/environment.hpp"
 #include "launch/watcher_socket.hpp"
+#include "store/system_files.hpp"
 
 namespace a2ascope {
 namespace {
 
 /// A zombie counts as ended: a launcher may wait for the watcher to close standard error before it reaps.
 bool has_ended(pid_t process) {
-    std::string status;
-    std::getline(std::ifstream("/proc/" + std::to_string(process) + "/stat"), status, '\0');
-    const std::size_t name_end = status.rfind(") ");
-    return name_end == std::string::npos || status[name_end + 2] == 'Z';
+    const std::string state = process_status(std::to_string(process), "State");
+    return state.empty() || state.front() == 'Z';
 }
 
 /// The launcher's connections must close when the application closes them.

@@ -18,7 +18,6 @@ struct JobSettings {
     bool named_by_default = false;
     bool all_ranks = false;
     bool expects_others = false;  ///< The launcher calls this process the first of several ranks.
-    /// The same on all ranks of this launch and in no other; empty if the launcher gives no such thing.
     std::string launch_id;
     Anchor first_anchor;
     std::optional<check::Settings> check;
