@@ -14,6 +14,7 @@
 #include "mpi/intercept/request_handlers.hpp"
 #include "mpi/intercept/send_handlers.hpp"
 #include "mpi/intercept/served_call.hpp"
+#include "mpi/intercept/transfer_checks.hpp"
 
 namespace a2ascope {
 namespace {
