@@ -14,6 +14,7 @@
 #include "launch/program_file.hpp"
 #include "launch/rank_process.hpp"
 #include "launch/watcher.hpp"
+#include "launch/watcher_socket.hpp"
 #include "model/error.hpp"
 #include "store/file.hpp"
 
@@ -78,10 +79,7 @@ std::string prepare_recording(const LaunchOptions& options, const ProgramFile& p
     set_variable(environment::preload, entry);
     set_variable(environment::program, own_program());
     set_variable(environment::recorder, family.recorder_library(folder));
-    const fs::path output = output_path(options);
-    std::error_code left_to_the_recorder;
-    if (options.record) fs::create_directories(output.parent_path(), left_to_the_recorder);
-    set_variable(environment::output, output);
+    set_variable(environment::output, output_path(options));
     set_variable(environment::named_by_default, names_no_file(options.output) ? "1" : "0");
     set_variable(environment::precision_ppm, std::to_string(options.precision_ppm));
     set_variable(environment::operations, options.operations.to_string());
@@ -126,6 +124,7 @@ void launch(const LaunchOptions& options) {
         ::execvp(path->c_str(), arguments.data());
     }
     const int cause = errno;
+    dismiss_watcher();
     const bool is_script = name.ends_with(".py") && ::access(name.c_str(), R_OK) == 0;
     fmt::print(stderr, "a2ascope: cannot run {}: {}{}\n", name, std::strerror(cause),
                is_script ? "; for a script, write: a2ascope run python3 " + name : "");

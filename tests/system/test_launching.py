@@ -109,6 +109,14 @@ def test_a_script_without_its_interpreter_gets_a_hint():
     assert result.status == 127 and "a2ascope run python3 si.py" in result.stderr
 
 
+def test_a_script_that_cannot_start_gets_one_message():
+    Path("script").write_text("#!/no/such/shell\n")
+    Path("script").chmod(0o755)
+    # The pipe stays open until whatever a2ascope started has had its say.
+    result = run(["sh", "-c", '"$@" 2>&1 | cat', "sh", *under_tool(["./script"])])
+    assert result.stdout == "a2ascope: cannot run ./script: No such file or directory\n"
+
+
 @pytest.mark.parametrize("flags, explanation", [(["-static"], "statically linked"), ([], "MPI_Init")])
 def test_a_program_that_cannot_be_recorded_gets_an_explanation(any_mpi, flags, explanation):
     if run(["cc", *flags, settings.PROGRAMS / "no_mpi.c", "-o", "no_mpi"]).status != 0:

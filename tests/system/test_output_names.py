@@ -3,6 +3,8 @@
 import os
 from pathlib import Path
 
+import pytest
+
 from harness.expected import exchange
 from harness.profile import PROFILE, Profile, finished_profile, under_tool
 from harness.stream import Stream
@@ -63,3 +65,8 @@ def test_jobs_that_start_together_do_not_mix(mpi):
 @pytest.mark.parametrize("output, written", [("a/b/p.a2a", "a/b/p.a2a"), ("a/b/", "a/b/stream.a2a")])
 def test_missing_folders_are_made(any_mpi, output, written):
     finished_profile(any_mpi.run(2, under_tool([any_mpi.build("stream.c"), 1, 1], output=output)), written)
+
+
+def test_a_job_script_may_make_the_folder_itself(any_mpi):
+    command = ["sh", "-c", 'mkdir results && exec "$@"', "sh", any_mpi.build("stream.c"), 1, 1]
+    finished_profile(any_mpi.run(1, under_tool(command, output="results/p.a2a")), "results/p.a2a")

@@ -144,6 +144,9 @@ void Job::form_team(const World& world) {
 void Job::open_journal(const std::string& launch_id, bool takes_others_name) try {
     if (rank_count_ > max_ranks) throw Error("the limit is " + std::to_string(max_ranks) + " ranks");
     const std::uint64_t started_unix_ns = settings_.first_anchor.wall_ns;
+    // No sooner than this, since a job script may make the folder itself, and fail if it is there.
+    std::error_code told_by_claim;
+    if (records_) fs::create_directories(settings_.output.parent_path(), told_by_claim);
     if (takes_others_name) folder_ = await_folder(settings_.output.parent_path(), launch_id, started_unix_ns);
     if (!folder_) folder_ = JournalFolder::claim(settings_.output, launch_id, started_unix_ns);
     if (records_ && rank_ == 0 && folder_->profile() != settings_.output) {
