@@ -54,9 +54,11 @@ std::optional<int> descriptor_at(const fs::path& path) {
     return std::nullopt;
 }
 
-/// By its name too, which covers a damaged one and one of a later release.
+/// By its name too, which covers a damaged one and one of a later release. A job that stopped has only its journals,
+/// which anything of the profile's name would hide.
 bool is_profile(const fs::path& path) try {
     std::error_code missing;
+    if (!fs::exists(path, missing)) return !JournalFolder(path).node_files().empty();
     if (!fs::is_regular_file(path, missing)) return false;
     return path.extension() == ".a2a" || read_profile_header(File(path, O_RDONLY)) > 0;
 } catch (const Error&) {
@@ -86,6 +88,12 @@ void refuse_to_replace(const fs::path& path, const fs::path& source, OtherProfil
     if (other == OtherProfile::keep && is_profile(path)) {
         throw Error("will not write over the profile " + path.string() + "; choose another name");
     }
+}
+
+void take_over_permissions(const fs::path& draft, const fs::path& earlier) {
+    std::error_code ignored;
+    const fs::file_status status = fs::status(earlier, ignored);
+    if (fs::exists(status)) fs::permissions(draft, status.permissions() & fs::perms::all, ignored);
 }
 
 Output::Output(const fs::path& path, const fs::path& source, OtherProfile other) : path_(path) {
@@ -119,6 +127,7 @@ Output::Output(const fs::path& path, const fs::path& source, OtherProfile other)
     path_ = real;
     held_signals_.emplace();
     draft_.emplace(real.string() + ".part" + std::to_string(::getpid()), O_WRONLY | O_CREAT | O_EXCL);
+    take_over_permissions(draft_->path(), real);
 }
 
 Output::~Output() {

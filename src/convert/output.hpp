@@ -22,6 +22,9 @@ enum class OtherProfile { keep, replace };
 void refuse_to_replace(const std::filesystem::path& path, const std::filesystem::path& source,
                        OtherProfile other = OtherProfile::keep);
 
+/// From the file that `draft` will replace, if any, so that a private one stays private.
+void take_over_permissions(const std::filesystem::path& draft, const std::filesystem::path& earlier);
+
 /// Where an export goes. A file appears whole at `commit` or not at all, and until then an older one is left as it was.
 /// "-" is standard output; that, a pipe or a device is written as the text comes. Every failure is an `Error`.
 class Output {

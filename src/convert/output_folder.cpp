@@ -54,6 +54,7 @@ fs::path OutputFolder::claim(const std::string& name, const IsOwn& is_own) {
 void OutputFolder::commit() {
     for (const std::string& name : names_) {
         const fs::path target = path_ / name;
+        take_over_permissions(drafts_ / name, target);
         if (std::rename((drafts_ / name).c_str(), target.c_str()) != 0) throw_file_error("write", target);
     }
     remove_when_done_ = false;

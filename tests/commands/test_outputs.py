@@ -15,6 +15,22 @@ def test_another_profile_is_never_replaced(a2ascope, command, name):
     assert Path(name).read_bytes() == PROFILE.read_bytes()
 
 
+@pytest.mark.parametrize("format_name", ["mtx", "csv"])
+def test_the_name_of_a_job_that_stopped_is_kept_free(a2ascope, format_name):
+    Path("killed.a2a.journal").mkdir()
+    Path("killed.a2a.journal/host.node").touch()
+    refusal = a2ascope("export", PROFILE, "--format", format_name, "-o", "killed.a2a", status=1)
+    assert "will not write over the profile killed.a2a" in refusal.stderr and not Path("killed.a2a").exists()
+
+
+@pytest.mark.parametrize("format_name, written", [("mtx", "out"), ("csv", "out/ranks.csv")])
+def test_a_private_file_stays_private_when_it_is_replaced(a2ascope, format_name, written):
+    a2ascope("export", PROFILE, "--format", format_name, "-o", "out")
+    Path(written).chmod(0o600)
+    a2ascope("export", PROFILE, "--format", format_name, "-o", "out")
+    assert Path(written).stat().st_mode & 0o777 == 0o600
+
+
 @pytest.mark.parametrize("name", ["mtx", "CSV", "perfetto"])
 def test_an_export_shows_progress(name):
     text = screen("export", PROFILE, "--format", name, "-o", "out")

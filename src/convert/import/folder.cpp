@@ -206,9 +206,9 @@ private:
     Folder& folder_;
     CountReader counts_;
     bool only_alltoall_ = false;
-    /// On another core, while the send files are read.
+    /// On another core while the send files are read, if a thread can be had.
     std::shared_future<std::map<std::filesystem::path, Skimmed>> skimmed_ =
-        std::async(std::launch::async, skim_receive_files, std::cref(folder_.files));
+        std::async(skim_receive_files, std::cref(folder_.files));
 };
 
 }  // namespace
