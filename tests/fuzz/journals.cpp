@@ -33,7 +33,7 @@ File merged(std::string_view input) {
     }
     std::vector<std::filesystem::path> names;
     for (const File& node : nodes) {
-        node.write_at(node_file_bytes, {"", 1});
+        node.write_at(node_file_bytes, std::string(1, '\0'));
         names.push_back(name_of(node));
     }
     File profile = File::in_memory();
