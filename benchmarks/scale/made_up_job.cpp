@@ -27,7 +27,7 @@ double noise(std::uint64_t hash) {
 
 /// The 26 neighbours in a periodic cube of ranks, or as many as there are.
 std::vector<std::uint32_t> neighbours(std::uint32_t position, std::uint32_t size) {
-    const auto side = static_cast<std::int64_t>(std::cbrt(size) + 0.5);
+    const std::int64_t side = std::lround(std::cbrt(size));
     std::vector<std::uint32_t> found;
     for (std::int64_t corner = 0; corner < 27; ++corner) {
         const std::int64_t step = (corner % 3 - 1) + (corner / 3 % 3 - 1) * side + (corner / 9 - 1) * side * side;

@@ -38,7 +38,7 @@ void log_calls(JournalWriter& journal, const MadeUpJob& job, std::uint32_t commu
     std::vector<std::uint64_t> pattern_in_slot(signature_slots, UINT64_MAX);
     for (std::uint64_t call = communicator; call < job.calls; call += job.communicators) {
         const std::uint64_t pattern = call % job.patterns;
-        const auto slot = static_cast<std::uint8_t>(pattern);
+        const auto slot = static_cast<std::uint8_t>(37 * pattern + spread(position));  // Scattered, as by a hash.
         const auto put_row = [&](bool is_sent) {
             return [&, is_sent](char* out) {
                 return std::ranges::copy(job.row_of(pattern, position, size, is_sent, row), out).out;

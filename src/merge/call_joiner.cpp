@@ -61,13 +61,27 @@ void CallJoiner::add_parts(const Item& item) {
     }
 }
 
+// Thousands of members do not fit the cache, and each call reads a little of every one.
+[[gnu::always_inline]] inline void CallJoiner::prefetch_after(std::size_t index) const {
+    constexpr std::size_t distance = 8;
+    if (index + 2 * distance >= cursors_.size()) return;
+    __builtin_prefetch(cursors_[index + 2 * distance].steps.rest().data());
+    ByteReader steps = cursors_[index + distance].steps;
+    if (steps.done()) return;
+    const Member& member = members_[cursors_[index + distance].position];
+    __builtin_prefetch(&member.sides);
+    __builtin_prefetch(&member.side_number[(steps.number() - step::first_call) % signature_slots]);
+}
+
 void CallJoiner::join_calls_before(std::uint64_t end) {
     std::uint64_t number = no_call;
     for (const Cursor& cursor : cursors_) number = std::min(number, cursor.number);
     while (number < end) {
         join_call(number);
         const std::uint64_t joined = std::exchange(number, no_call);
-        for (Cursor& cursor : cursors_) {
+        for (std::size_t index = 0; index < cursors_.size(); ++index) {
+            prefetch_after(index);
+            Cursor& cursor = cursors_[index];
             if (cursor.number == joined) {
                 ++cursor.number;
                 advance(cursor);
@@ -87,6 +101,7 @@ void CallJoiner::advance(Cursor& cursor) {
             const std::uint16_t side_number = member.side_number[token - step::first_call];
             if (side_number == 0) throw Error("a log has a call that it does not describe");
             cursor.side = &member.sides[side_number - 1U];
+            __builtin_prefetch(cursor.side);
             cursor.start_ns = after_step(cursor.start_ns, cursor.steps.number());
             cursor.duration_ns = cursor.steps.number() - 1;
             return;

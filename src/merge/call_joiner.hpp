@@ -63,6 +63,7 @@ private:
     void add_parts(const Item& item);
     std::uint64_t first_call_of(ItemKey slice) const;
     void join_calls_before(std::uint64_t end);
+    void prefetch_after(std::size_t index) const;
     void advance(Cursor& cursor);
     void define(Cursor& cursor);
     /// Writes the call from the cursors that are at it.

@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 #include <sys/resource.h>
 
+#include <array>
 #include <numeric>
 #include <random>
 #include <set>
@@ -44,8 +45,8 @@ std::vector<WholeCall> calls_of(const ProfileFile& file) {
             EXPECT_EQ(kind.expected == no_id, expected == sent);
             calls.push_back({profile.groups[kind.group].ranks, call.number, sent, expected, {}});
             for (const Sample& sample : block.samples_of(index)) {
-                calls.back().starts_and_durations.emplace_back(call.last_arrival_ns - sample.early_ns,
-                                                               sample.duration_ns);
+                const std::uint64_t start = sample == Sample{} ? no_time : call.last_arrival_ns - sample.early_ns;
+                calls.back().starts_and_durations.emplace_back(start, sample.duration_ns);
             }
         }
     });
@@ -159,6 +160,37 @@ TEST(Merge, GivesBackPartsThatRunOnOverDifferentSlices) {
         }
         EXPECT_TRUE(calls_of(job.merge()) == calls) << rank_count << " ranks";
     }
+}
+
+TEST(Merge, GivesBackPartsThatAKillEndsAtDifferentCalls) {
+    constexpr std::uint32_t rank_count = 130;
+    constexpr std::uint64_t rounds = 2 * calls_per_stretch + 5;
+    std::mt19937_64 random(1);
+    std::vector<std::uint64_t> rounds_of_rank(rank_count, rounds);
+    for (Rank rank = 1; rank < rank_count; ++rank) rounds_of_rank[rank] = random() % (rounds + 1);
+    SimulatedJob job(rank_count, 16);
+    std::vector<WholeCall> calls;
+    std::array matrices{filled(rank_count, 8), filled(100, 16)};
+    for (std::uint64_t turn = 0; turn < 2 * rounds; ++turn) {
+        const StreamKey stream{1 + turn % 2, 0};
+        Dense& whole = matrices[turn % 2];
+        if (random() % 2 == 0) ++whole[random() % whole.size()][random() % whole.size()];
+        WholeCall call{std::vector<Rank>(whole.size()), turn / 2, whole, {}, {}};
+        std::iota(call.ranks.begin(), call.ranks.end(), 0);
+        for (const Rank rank : call.ranks) {
+            if (call.number >= rounds_of_rank[rank]) {
+                std::ranges::fill(call.sent[rank], 0);
+                call.starts_and_durations.emplace_back(no_time, no_time);
+                continue;
+            }
+            const auto [start, duration] = call.starts_and_durations.emplace_back(1000 * turn + rank, random() % 500);
+            JournalWriter& journal = job.describe(stream, call.ranks, rank, 0, whole, whole);
+            journal.leave(stream, journal.enter(0, start), duration);
+        }
+        call.expected = call.sent;
+        calls.push_back(call);
+    }
+    EXPECT_TRUE(calls_of(job.merge()) == calls);
 }
 
 TEST(Merge, ReadsMoreJournalsThanItMayHaveOpen) {
