@@ -53,6 +53,7 @@ State::State(const Workload& workload, std::span<const std::uint32_t> capacities
       index_on_node_(workload.unit_count()),
       steps_(total_step_ + 1),
       loads_(steps_.size() * node_count_),
+      link_filter_(workload),
       changes_(steps_.size()) {
     std::vector<std::size_t> link_counts(workload.parts.size());
     for (const std::vector<Share>& shares : workload.shares) {
@@ -142,7 +143,7 @@ bool State::fits(const Move& move) const {
     work_ += share_work;
     if (first_link_row_[share.part] != no_id) {
         ties = {link_sums(share.part, from)[unit], link_sums(share.part, to)[unit]};
-        if (other_share != nullptr && ties.joined != 0) {
+        if (other_share != nullptr && ties.joined != 0 && link_filter_.may_be_linked(tried_.unit, tried_.other)) {
             // A link is the same from both ends, and those of the unit that was drawn in turn are in the cache.
             ties.joined -= unit == tried_.unit ? bytes_linked_to(workload_.links_of(share), other)
                                                : bytes_linked_to(workload_.links_of(*other_share), unit);

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "model/profile.hpp"
+#include "placement/search/link_filter.hpp"
 #include "placement/search/workload.hpp"
 
 namespace a2ascope::search {
@@ -115,6 +116,7 @@ private:
     std::vector<TwoWay> factor_sums_;            // By row, then node.
     std::vector<std::uint32_t> first_link_row_;  // By part, or `no_id` if its links are read for every move.
     std::vector<double> link_sums_;              // By row, which is one for each node, then unit.
+    LinkFilter link_filter_;
     std::uint64_t table_work_ = 0;
     Measures measures_;
 
