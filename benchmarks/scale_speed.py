@@ -3,7 +3,10 @@
 
 import argparse
 import contextlib
+import itertools
 import os
+import pty
+import re
 import shutil
 import subprocess
 import sys
@@ -31,6 +34,7 @@ class Cost:
     seconds: float
     cpu_seconds: float
     peak_bytes: int  # Never less than this script's own, which Linux counts for the child until it execs.
+    silent_seconds: float
     failure: str
 
 
@@ -61,19 +65,37 @@ COMMANDS = {
     "collective-profiler": "export P --format collective-profiler -o FOLDER",
     "import": "import FOLDER -o OUT",
     "killed": "report KILLED",
+    "recover": "recover KILLED",
 }
 QUICK_COMMANDS = ["report", "json", "html", "plot", "diff", "mtx"]
 
 
+def watch(terminal: int) -> tuple[str, float]:
+    """Reads until the other end is closed. Gives the messages, and the longest time in which nothing was drawn."""
+    shown, moments = b"", [time.perf_counter()]
+    with contextlib.suppress(OSError), open(terminal, "rb", buffering=0) as screen:
+        while piece := screen.read(4096):
+            shown += piece
+            moments.append(time.perf_counter())
+    moments.append(time.perf_counter())
+    messages = re.sub(r"\r[^\r\n]*\x1b\[K", "", shown.decode(errors="replace"))
+    return messages.strip(), max(later - earlier for earlier, later in itertools.pairwise(moments))
+
+
 def measure(command: Sequence[object], timeout: int) -> Cost:
+    """Runs it with a terminal for its progress, and a file for its output."""
+    terminal, its_end = pty.openpty()
     start = time.perf_counter()
-    with subprocess.Popen(["timeout", str(timeout), *map(str, command)], stdout=subprocess.DEVNULL,
-                          stderr=subprocess.PIPE, text=True) as process:
-        messages = process.stderr.read().splitlines() if process.stderr else []
+    with tempfile.TemporaryFile() as output, subprocess.Popen(
+            ["timeout", str(timeout), *map(str, command)], stdout=output, stderr=its_end,
+            env={**os.environ, "TERM": "xterm"}) as process:
+        os.close(its_end)
+        messages, silent_seconds = watch(terminal)
         _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - start
     timed_out = os.waitstatus_to_exitcode(status) == 124
-    failure = "" if status == 0 else f"over {timeout} s" if timed_out else messages[0] if messages else "failed"
-    return Cost(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024, failure)
+    failure = "" if status == 0 else f"over {timeout} s" if timed_out else (messages or "failed").splitlines()[0]
+    return Cost(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024, silent_seconds, failure)
 
 
 class Bench:
@@ -93,24 +115,25 @@ class Bench:
     def resolve(self, word: str, name: str, scratch: Path) -> object:
         if word in ("P", "OTHER"):
             return self.profile(name, seed=int(word == "OTHER"))
-        if word == "KILLED":
+        if word == "KILLED" and not (scratch / f"{word}.journal").exists():
+            remove(scratch / word)
             self.make("journals", scratch / word, JOBS[name])
         return scratch / word if word.split(".")[0] in ("OUT", "FOLDER", "KILLED") else word
 
     def row(self, name: str, command: str, scratch: Path) -> str:
-        words = [self.resolve(word, name, scratch) for word in COMMANDS[command].split()]
         costs = []
         for _ in range(self.rounds):
+            words = [self.resolve(word, name, scratch) for word in COMMANDS[command].split()]
             if "-o" in words:
                 remove(Path(str(words[-1])))
             costs.append(measure([self.build / "bin/a2ascope", *words], self.timeout))
         cost = sorted(costs, key=lambda cost: cost.seconds)[len(costs) // 2]
         figures = f"{cost.seconds:.2f} s | {cost.cpu_seconds:.2f} s | {cost.peak_bytes / 2**20:,.0f} MiB"
-        return f"| {command} | {figures} | {cost.failure} |"
+        return f"| {command} | {figures} | {cost.silent_seconds:.1f} s | {cost.failure} |"
 
     def print_table(self, name: str, commands: Sequence[str]) -> None:
         print(f"\n{name}: {JOBS[name]}, {self.profile(name).stat().st_size / 1e6:,.1f} MB\n")
-        print("| Command | Time | CPU time | Memory | |\n|---|---|---|---|---|")
+        print("| Command | Time | CPU time | Memory | Longest without progress | |\n|---|---|---|---|---|---|")
         with tempfile.TemporaryDirectory() as scratch:
             for command in commands:
                 print(self.row(name, command, Path(scratch)), flush=True)
@@ -144,9 +167,10 @@ def main() -> None:
     if "import" in commands and "collective-profiler" not in commands[:commands.index("import")]:
         sys.exit("import needs collective-profiler before it")
 
-    with contextlib.nullcontext(arguments.keep) if arguments.keep else tempfile.TemporaryDirectory() as inputs:
-        Path(inputs).mkdir(parents=True, exist_ok=True)
-        bench = Bench(arguments.build.resolve(), Path(inputs), arguments.rounds, arguments.timeout)
+    with tempfile.TemporaryDirectory() as temporary:
+        inputs = arguments.keep or Path(temporary)
+        inputs.mkdir(parents=True, exist_ok=True)
+        bench = Bench(arguments.build.resolve(), inputs, arguments.rounds, arguments.timeout)
         for name in JOBS if "all" in arguments.jobs else arguments.jobs:
             if arguments.merge:
                 bench.print_merge(name)

@@ -5,6 +5,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/open_profile.hpp"
+#include "cli/progress.hpp"
 #include "model/error.hpp"
 
 namespace a2ascope {
@@ -20,10 +21,10 @@ void recover(const std::filesystem::path& path) {
     }
     const File draft(folder.draft(), O_RDWR | O_CREAT | O_TRUNC);
     const bool read_all = merge_folder(folder, draft);
-    draft.sync();
-    fmt::print(stderr, "a2ascope: wrote {}\n", folder.publish_draft().string());
-    if (read_all) return folder.remove();
-    fmt::print(stderr, "a2ascope: {} stays, as not all of it could be read\n", folder.path().string());
+    with_progress("Writing", [&] { draft.sync(); });
+    print_message("wrote " + folder.publish_draft().string());
+    if (read_all) return with_progress("Removing journals", [&] { folder.remove(); });
+    print_message(folder.path().string() + " stays, as not all of it could be read");
 }
 
 }  // namespace
