@@ -1,8 +1,8 @@
 #include "analysis/off_node.hpp"
 
-#include <algorithm>
 #include <unordered_map>
 
+#include "analysis/count_within.hpp"
 #include "analysis/storage_order.hpp"
 
 namespace a2ascope {
@@ -48,9 +48,7 @@ private:
 
     std::uint64_t positions_elsewhere(Run run, std::uint32_t host) const {
         if (run.length() == 1) return host_of_position_[run.begin] == host ? 0 : 1;
-        const std::vector<std::uint32_t>& local = hosts_[host].positions;
-        return run.length() - static_cast<std::uint64_t>(std::ranges::lower_bound(local, run.end) -
-                                                         std::ranges::lower_bound(local, run.begin));
+        return run.length() - count_within(hosts_[host].positions, run);
     }
 
     std::vector<Seats> hosts_;

@@ -2,22 +2,13 @@
 
 #include <map>
 
+#include "analysis/count_within.hpp"
 #include "analysis/weighted_rows.hpp"
 
 namespace a2ascope {
 namespace {
 
 using Positions = std::vector<std::uint32_t>;
-
-/// How many of the rising `positions` the run covers.
-std::uint64_t count_within(const Positions& positions, Run run) {
-    if (positions.empty() || run.end <= positions.front() || run.begin > positions.back()) return 0;
-    if (positions.back() - positions.front() + 1 == positions.size()) {  // As when ranks are placed in blocks.
-        return std::min(run.end, positions.back() + 1) - std::max(run.begin, positions.front());
-    }
-    const auto first = std::lower_bound(positions.begin(), positions.end(), run.begin);
-    return static_cast<std::uint64_t>(std::lower_bound(first, positions.end(), run.end) - first);
-}
 
 void add_family(const PatternFamily& family, const HostMap& map, RowWeights& weights, Traffic& traffic) {
     std::map<std::uint32_t, Positions> positions_by_host;

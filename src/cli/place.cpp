@@ -1,4 +1,3 @@
-#include <cstdlib>
 #include <iostream>
 #include <memory>
 
@@ -11,6 +10,7 @@
 #include "convert/output.hpp"
 #include "launch/program_file.hpp"
 #include "measure/amounts.hpp"
+#include "model/environment_variable.hpp"
 #include "placement/show/show.hpp"
 #include "survey/surveyed_machine.hpp"
 
@@ -37,11 +37,6 @@ struct PlaceArguments {
     }
 };
 
-std::string variable_or_nothing(const char* name) {
-    const char* const value = std::getenv(name);
-    return value == nullptr ? "" : value;
-}
-
 /// Before the search, which can take a minute.
 void check_placement_output(const PlaceArguments& arguments) {
     if (!arguments.output) return;
@@ -60,7 +55,7 @@ void check_placement_output(const PlaceArguments& arguments) {
 
 std::optional<Allocation> chosen_allocation(const PlaceArguments& arguments) {
     if (arguments.host_file) return read_host_file(*arguments.host_file);
-    return arguments.recorded_hosts ? std::nullopt : slurm_allocation(variable_or_nothing);
+    return arguments.recorded_hosts ? std::nullopt : slurm_allocation(environment_variable);
 }
 
 PlacementPlan search_for_plan(const PlaceArguments& arguments, const Profile& profile) {
@@ -74,7 +69,7 @@ PlacementPlan search_for_plan(const PlaceArguments& arguments, const Profile& pr
 Launch write_launch_file(const PlaceArguments& arguments, const PlacementPlan& plan, const RunInfo& run) {
     std::error_code missing;
     const std::filesystem::path mpirun = std::filesystem::canonical(find_program("mpirun").value_or(""), missing);
-    const Launcher launcher = choose_launcher(arguments.launcher, run.mpi_library, variable_or_nothing, mpirun);
+    const Launcher launcher = choose_launcher(arguments.launcher, run.mpi_library, environment_variable, mpirun);
     const std::string& path = arguments.output.value();
     // Such a name would mean another file to the launcher.
     const bool is_descriptor = arguments.writes_to_standard_output() || path == "/dev/stderr" ||

@@ -146,7 +146,7 @@ Placed place_ranks(const Profile& profile, const TrafficChoice& traffic, const s
                    const Layout& start, const PlacementOptions& options) {
     search::check_fits(profile, nodes, start);
     Placed placed = search::Placer(profile, traffic, nodes, start, options).place();
-    if (options.on_progress) options.on_progress(1);
+    options.on_progress(1);
     return placed;
 }
 

@@ -2,13 +2,13 @@
 
 #include <chrono>
 #include <cstdint>
-#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "analysis/traffic.hpp"
 #include "analysis/world_matrix.hpp"
+#include "model/on_progress.hpp"
 #include "model/profile.hpp"
 
 namespace a2ascope {
@@ -37,9 +37,8 @@ struct PlacementOptions {
     Objective objective = Objective::bottleneck;
     /// In place of the default effort, which is a count of steps and so gives the same answer each time.
     std::optional<std::chrono::duration<double>> budget = {};
-    /// Told now and then, on the calling thread, what share of the effort is spent.
-    std::function<void(double)> on_progress = {};
-    double effort = 1;  ///< Multiplies the default count of steps.
+    OnProgress on_progress = ignore_progress;  ///< Called on the caller's thread.
+    double effort = 1;                         ///< Multiplies the default count of steps.
 };
 
 /// Over the whole run.

@@ -69,8 +69,7 @@ void write_json_diff(std::ostream& out, const Comparison& comparison, const RunP
             write_compared(json, compared, [&](std::size_t run, std::uint32_t number) {
                 const Summary& summary = *comparison.runs[run];
                 json.member("id", number);
-                const Stack& stack = summary.stacks.frames(summary.sites[number - 1].stack);
-                write_place(json, stack.empty() ? Frame{} : application_frames(stack).front());
+                write_call_place(json, summary.stacks.frames(summary.sites[number - 1].stack));
             });
         });
         json.member("pattern_count", comparison.patterns.count);

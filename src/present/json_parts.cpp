@@ -8,6 +8,15 @@
 #include "schedule/served_by.hpp"
 
 namespace a2ascope {
+namespace {
+
+void write_place(JsonWriter& json, const Frame& frame) {
+    json.member("function", frame.function);
+    json.member("file", frame.file);
+    json.member("line", frame.line);
+}
+
+}  // namespace
 
 void write_run(JsonWriter& json, const Summary& summary) {
     const RunInfo& run = summary.profile.run;
@@ -74,10 +83,8 @@ void write_algorithms(JsonWriter& json, const Summary& summary) {
     });
 }
 
-void write_place(JsonWriter& json, const Frame& frame) {
-    json.member("function", frame.function);
-    json.member("file", frame.file);
-    json.member("line", frame.line);
+void write_call_place(JsonWriter& json, const Stack& stack) {
+    write_place(json, stack.empty() ? Frame{} : application_frames(stack).front());
 }
 
 void write_stack(JsonWriter& json, const Stack& stack) {

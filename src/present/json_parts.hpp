@@ -11,7 +11,8 @@ void write_run(JsonWriter& json, const Summary& summary);
 void write_times(JsonWriter& json, const CallTotals& totals, Known known);
 void write_usage(JsonWriter& json, const Usage& usage);
 void write_pattern(JsonWriter& json, const Profile& profile, const Pattern& pattern);
-void write_place(JsonWriter& json, const Frame& frame);
+/// Where the application made the call.
+void write_call_place(JsonWriter& json, const Stack& stack);
 void write_stack(JsonWriter& json, const Stack& stack);
 void write_algorithms(JsonWriter& json, const Summary& summary);
 void write_hosts(JsonWriter& json, const Summary& summary);

@@ -10,7 +10,7 @@ void write_call_sites(JsonWriter& json, const Summary& summary, const Listing& l
         json.member("id", site->number);
         json.member("operation", site->operation.name());
         write_usage(json, site->usage);
-        write_place(json, stack.empty() ? Frame{} : application_frames(stack).front());
+        write_call_place(json, stack);
         write_stack(json, stack);
         json.key("other_stacks")
             .objects(other_stacks(summary.profile, summary.stacks, *site), [&](const RanksAtStack& other) {

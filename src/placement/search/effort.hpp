@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <chrono>
-#include <functional>
 #include <optional>
 
 #include "placement/placement.hpp"
@@ -31,7 +30,7 @@ public:
     /// Also tells the user, at each hundredth.
     double spent() {
         const double share = !budget_ ? spent_steps_ / steps_ : budget_->count() > 0 ? elapsed() / *budget_ : 1;
-        if (on_progress_ && share < 1 && share >= reported_ + 0.01) on_progress_(reported_ = share);
+        if (share < 1 && share >= reported_ + 0.01) on_progress_(reported_ = share);
         return share;
     }
     /// The point at which `portion` of what is left before `end` will be spent.
@@ -54,7 +53,7 @@ private:
     double spent_steps_ = 0;
     double reported_ = -1;
     std::optional<std::chrono::duration<double>> budget_;
-    std::function<void(double)> on_progress_;
+    OnProgress on_progress_;
 };
 
 }  // namespace a2ascope::search

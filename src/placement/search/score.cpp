@@ -4,6 +4,8 @@
 #include <numeric>
 #include <optional>
 
+#include "analysis/count_within.hpp"
+
 namespace a2ascope::search {
 namespace {
 
@@ -40,17 +42,12 @@ public:
         const std::span<const std::uint32_t> local = places_[index].positions;
         std::uint64_t bytes = 0;
         if (runs.size() > 8 * local.size()) {
-            for (const std::uint32_t position : local) {
-                const auto run = std::ranges::upper_bound(runs, position, {}, &Run::end);
-                if (run != runs.end() && run->begin <= position) bytes += run->value;
-            }
+            for (const std::uint32_t position : local) bytes += value_at(runs, position);
             return bytes;
         }
         for (const Run& run : runs) {
-            const std::ptrdiff_t receivers = run.length() == 1 ? index_of_position_[run.begin] == index
-                                                               : std::ranges::lower_bound(local, run.end) -
-                                                                     std::ranges::lower_bound(local, run.begin);
-            bytes += run.value * static_cast<std::uint64_t>(receivers);
+            const bool begins_there = index_of_position_[run.begin] == index;
+            bytes += run.value * (run.length() == 1 ? std::uint64_t{begins_there} : count_within(local, run));
         }
         return bytes;
     }

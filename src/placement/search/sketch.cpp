@@ -10,11 +10,6 @@ namespace {
 using Senders = std::span<const std::uint32_t>;
 using Runs = std::span<const Run>;
 
-std::uint64_t value_at(Runs runs, std::uint32_t position) {
-    const auto run = std::ranges::upper_bound(runs, position, {}, &Run::end);
-    return run != runs.end() && run->begin <= position ? run->value : 0;
-}
-
 /// Leaves out the diagonal everywhere, since no layout changes it.
 class Sketcher {
 public:

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <functional>
 #include <span>
@@ -43,6 +44,12 @@ struct Exchange {
 
 /// Each of the senders sends these runs. Both are by position.
 using VisitSenders = std::function<void(std::span<const std::uint32_t> senders, std::span<const Run> runs)>;
+
+/// `runs` rise.
+inline std::uint64_t value_at(std::span<const Run> runs, std::uint32_t position) {
+    const auto run = std::ranges::upper_bound(runs, position, {}, &Run::end);
+    return run != runs.end() && run->begin <= position ? run->value : 0;
+}
 
 /// All that a layout is judged by. The profile must outlive it.
 class Traffic {
