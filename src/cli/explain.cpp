@@ -101,7 +101,7 @@ void add_explain_command(CLI::App& app) {
         ->type_name("R");
     add_parsed_option(command, "--block", question.followed_block, parse_block_route,
                       "Follow the block from one rank to another")
-        ->type_name("FROM:TO");
+        ->option_text("FROM:TO");
     command.add_flag("--json", arguments->json, "Print JSON");
 
     const auto add_to_model = [&](const char* name, const char* type, auto& value, auto parse, const char* help) {

@@ -147,7 +147,7 @@ void add_plot_command(CLI::App& app) {
     const auto arguments = std::make_shared<PlotArguments>();
     CLI::App& command = *app.add_subcommand("plot", "Draw a heat map as PNG or SVG");
     command.footer(
-        "Example:\n"
+        "Examples:\n"
         "  a2ascope plot app.a2a --pattern 1 -o pattern1.png\n"
         "  a2ascope plot app.a2a --sum --by-host --scale linear --fit -o hosts.svg");
     arguments->profile.add_to(command);
