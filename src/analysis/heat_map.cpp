@@ -61,17 +61,6 @@ std::vector<EvenDeal> even_deals(const HostMap& hosts) {
     return deals;
 }
 
-/// Calls `visit(Row, how many)` for each stretch of equal rows.
-template <class Text, class Visit>
-void for_each_distinct_row(std::span<const Text> rows, Visit&& visit) {
-    while (!rows.empty()) {
-        std::size_t count = 1;
-        while (count < rows.size() && rows[count] == rows.front()) ++count;
-        visit(Row(rows.front()), std::uint64_t{count});
-        rows = rows.subspan(count);
-    }
-}
-
 void count_cells(Row row, std::uint64_t senders, DistributionBuilder& builder) {
     for_each_run(row, [&](Run run) { builder.add({run.value, senders * run.length()}); });
 }
@@ -157,7 +146,12 @@ HeatMap map_by_host(std::span<const std::string> rows, const HostMap& hosts) {
         std::vector<std::string> part;
         for (std::size_t place = begin; place < end; ++place) {
             for (const Rank sender : place < host_count ? hosts.hosts[place].ranks : unplaced) {
-                for_each_run(rows[sender], [&](Run run) { by_rank.add(run); });
+                for_each_run(rows[sender], [&](Run run) {
+                    // A long run may cross many hosts, so the host's senders share that work.
+                    if (run.length() > 1) return by_rank.add(run);
+                    const std::uint32_t receiving = std::min(hosts.host_of_rank[run.begin], host_count);
+                    by_place.add({receiving, receiving + 1, run.value});
+                });
             }
             for_each_run(by_rank.take(), [&](Run run) {
                 auto deal = std::ranges::upper_bound(deals, run.begin, {}, &EvenDeal::end);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <algorithm>
+#include <bit>
 #include <cstdint>
 #include <string>
 #include <utility>
@@ -13,7 +13,8 @@ namespace a2ascope {
 /// Adds up runs in a difference array, and visits only the places where one began or ended.
 class RunAdder {
 public:
-    explicit RunAdder(std::uint32_t size) : steps_(size + 1), is_edge_(size + 1) {}
+    explicit RunAdder(std::uint32_t size)
+        : steps_(size + 1), edges_(size / word_bits + 1), used_words_(size / word_bits / word_bits + 1) {}
 
     void add(Run run) {
         step(run.begin, run.value);
@@ -22,40 +23,45 @@ public:
 
     /// Returns the sum as a `Row`, and starts again from zero.
     std::string take() {
-        if (!std::ranges::is_sorted(edges_)) sort_edges();
         builder_.clear();
         std::uint64_t value = 0;
         std::uint32_t position = 0;
-        for (const std::uint32_t edge : edges_) {
-            builder_.append(value, edge - position);
-            value += std::exchange(steps_[edge], 0);
-            position = edge;
-            is_edge_[edge] = false;
+        for (std::uint32_t group = 0; group < used_words_.size(); ++group) {
+            drain_bits(used_words_, group, [&](std::uint32_t word) {
+                drain_bits(edges_, word, [&](std::uint32_t edge) {
+                    builder_.append(value, edge - position);
+                    value += std::exchange(steps_[edge], 0);
+                    position = edge;
+                });
+            });
         }
-        edges_.clear();
         return std::string(builder_.finish());
     }
 
 private:
-    void sort_edges() {
-        constexpr std::size_t positions_scanned_per_edge_sorted = 16;
-        if (edges_.size() * positions_scanned_per_edge_sorted < is_edge_.size())
-            return std::sort(edges_.begin(), edges_.end());
-        edges_.clear();
-        for (std::uint32_t position = 0; position < is_edge_.size(); ++position) {
-            if (is_edge_[position]) edges_.push_back(position);
+    using Bits = std::vector<std::uint64_t>;
+    static constexpr std::uint32_t word_bits = 64;
+
+    static void set_bit(Bits& bits, std::uint32_t index) {
+        bits[index / word_bits] |= std::uint64_t{1} << (index % word_bits);
+    }
+
+    /// Clears one word, and calls `visit(index)` for each bit that it had, rising.
+    static void drain_bits(Bits& bits, std::uint32_t word, const auto& visit) {
+        for (std::uint64_t left = std::exchange(bits[word], 0); left != 0; left &= left - 1) {
+            visit(word * word_bits + static_cast<std::uint32_t>(std::countr_zero(left)));
         }
     }
 
     void step(std::uint32_t position, std::uint64_t amount) {
-        if (!is_edge_[position]) edges_.push_back(position);
-        is_edge_[position] = true;
+        if (edges_[position / word_bits] == 0) set_bit(used_words_, position / word_bits);
+        set_bit(edges_, position);
         steps_[position] += amount;
     }
 
     std::vector<std::uint64_t> steps_;
-    std::vector<bool> is_edge_;
-    std::vector<std::uint32_t> edges_;
+    Bits edges_;       // A bit for each step.
+    Bits used_words_;  // A bit for each word of `edges_`.
     RowBuilder builder_;
 };
 

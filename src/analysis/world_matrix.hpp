@@ -23,6 +23,17 @@ std::size_t stored_bytes(const auto& rows) {
     return bytes;
 }
 
+/// Calls `visit(Row, how many)` for each stretch of equal rows.
+template <class Text, class Visit>
+void for_each_distinct_row(std::span<const Text> rows, Visit&& visit) {
+    while (!rows.empty()) {
+        std::uint32_t count = 1;
+        while (count < rows.size() && rows[count] == rows.front()) ++count;
+        visit(Row(rows.front()), count);
+        rows = rows.subspan(count);
+    }
+}
+
 /// By position.
 std::vector<Row> rows_of_matrix(const Profile& profile, MatrixId matrix);
 

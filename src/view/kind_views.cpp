@@ -4,7 +4,6 @@
 #include <array>
 
 #include "analysis/heat_map.hpp"
-#include "analysis/in_parts.hpp"
 #include "present/quantities.hpp"
 #include "schedule/served_by.hpp"
 #include "view/finding_views.hpp"
@@ -34,41 +33,29 @@ void write_stacks(JsonWriter& json, const Summary& summary, KindId id) {
         });
 }
 
-/// For each `wanted` receiver, what the senders from `begin` to `end` send it.
-std::vector<std::vector<Cell>> columns_of(std::span<const Row> rows, std::size_t begin, std::size_t end, Run wanted) {
-    std::vector<std::vector<Cell>> columns(wanted.length());
-    for (std::size_t sender = begin; sender < end; ++sender) {
-        Run run{0, 0, 0};
-        for (ByteReader in(rows[sender]); !in.done() && run.end < wanted.end;) {
-            run = take_run(in, run.end);
-            if (run.value == 0) continue;
-            for (std::uint32_t at = std::max(run.begin, wanted.begin); at < std::min(run.end, wanted.end); ++at) {
-                columns[at - wanted.begin].push_back({static_cast<std::uint32_t>(sender), run.value});
-            }
-        }
-    }
-    return columns;
-}
-
 /// What the positions from `first` on expect, by receiver.
 std::vector<std::string> expected_rows(const Profile& profile, const CallKind& kind, std::span<const Row> sent,
                                        std::uint32_t first, std::uint32_t count) {
     std::vector<std::string> rows;
     if (kind.expected != no_id) {
-        for (const RowId row : profile.matrix(kind.expected).rows.subspan(first, count))
-            rows.emplace_back(profile.row(row));
+        const Matrix expected = profile.matrix(kind.expected);
+        for (const RowId row : expected.rows.subspan(first, count)) rows.emplace_back(profile.row(row));
         return rows;
     }
-    const auto parts = in_parts(sent.size(), stored_bytes(sent), [&](std::size_t begin, std::size_t end) {
-        return columns_of(sent, begin, end, {first, first + count, 0});
-    });
-    for (std::uint32_t receiver = 0; receiver < count; ++receiver) {
-        RowBuilder builder;
-        for (const auto& columns : parts) {
-            for (const Cell& cell : columns[receiver]) builder.set(cell.position, cell.value);
+    std::vector<RowBuilder> builders(count);
+    std::uint32_t sender = 0;
+    for_each_distinct_row(sent, [&](Row row, std::uint32_t senders) {
+        Run run{0, 0, 0};
+        for (ByteReader in(row); !in.done() && run.end < first + count;) {
+            run = take_run(in, run.end);
+            for (std::uint32_t at = std::max(run.begin, first); at < std::min(run.end, first + count); ++at) {
+                builders[at - first].set(sender, run.value);
+                builders[at - first].append(run.value, senders - 1);
+            }
         }
-        rows.emplace_back(builder.finish());
-    }
+        sender += senders;
+    });
+    for (RowBuilder& builder : builders) rows.emplace_back(builder.finish());
     return rows;
 }
 

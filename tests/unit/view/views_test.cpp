@@ -129,6 +129,16 @@ TEST(CountsView, ShowsWhatAReceiverExpectedWhenThatDiffers) {
     EXPECT_EQ(rows[1]["receive"]["runs"], json({{0, 1, 24}}));
 }
 
+TEST(CountsView, GivesEachReceiverItsColumnWhereSendersAreAlike) {
+    ProfileBuilder job(4);
+    job.add({.bytes = {{5, 0, 7, 7}, {5, 0, 7, 7}, {0, 0, 7, 0}, {0, 0, 7, 0}}});
+    const json rows = ViewedJob(job.profile).ask({"counts"})["rows"];
+    EXPECT_EQ(rows[0]["receive"]["runs"], json({{0, 2, 5}}));
+    EXPECT_EQ(rows[1]["receive"]["runs"], json::array());
+    EXPECT_EQ(rows[2]["receive"]["runs"], json({{0, 4, 7}}));
+    EXPECT_EQ(rows[3]["receive"]["runs"], json({{0, 2, 7}}));
+}
+
 TEST(Archive, ForgetsAChunkThatDoesNotFit) {
     Archive archive;
     archive.add("first", "{}");
