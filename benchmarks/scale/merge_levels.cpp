@@ -84,9 +84,9 @@ void print_levels(const std::vector<NodeMeter>& meters) {
     fmt::print("|---|---|---|---|---|\n");
     for (const auto& level : by_level) {
         const auto most = [&](auto figure) { return std::ranges::max(level.second, {}, figure).*figure; };
-        fmt::print("| {} | {} | {} | {:.1f} kB | {:.1f} kB |\n", level.first, level.second.size(),
+        fmt::print("| {} | {} | {} | {:.1f} kB | {:.2f} MB |\n", level.first, level.second.size(),
                    most(&NodeMeter::children), static_cast<double>(most(&NodeMeter::most_held_bytes)) / 1e3,
-                   static_cast<double>(most(&NodeMeter::passed_bytes)) / 1e3);
+                   static_cast<double>(most(&NodeMeter::passed_bytes)) / 1e6);
     }
 }
 
