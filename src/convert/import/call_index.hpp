@@ -38,7 +38,7 @@ public:
     /// Lets `find` see what was added. Throws `Error` if a call is listed twice.
     void sort() {
         if (std::exchange(sorted_, entries_.size()) == entries_.size()) return;
-        std::ranges::stable_sort(entries_, {}, first_call);
+        if (!std::ranges::is_sorted(entries_, {}, first_call)) std::ranges::stable_sort(entries_, {}, first_call);
         for (std::size_t next = 1; next < entries_.size(); ++next) {
             if (entries_[next].calls.first > entries_[next - 1].calls.last) continue;
             entries_[next].item->place.fail(fmt::format("call {} is also listed at {}", entries_[next].calls.first,

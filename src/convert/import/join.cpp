@@ -5,8 +5,6 @@
 #include <algorithm>
 #include <tuple>
 
-#include "analysis/ordering.hpp"
-
 namespace a2ascope::importing {
 namespace {
 
@@ -16,21 +14,28 @@ constexpr double max_rank_calls = 2e10;
 constexpr double max_total_bytes = 0x1p63;
 constexpr std::uint64_t unknown_communicator = UINT64_MAX;
 
-/// Locations and backtraces may list more calls than were measured, so they add none unless nothing was.
-std::vector<Stretch> stretches_of(const Lead& lead, JoinedCalls& joined) {
-    std::vector<std::uint64_t> edges;
-    const auto add_edges = [&](const auto&... indexes) {
-        const auto add = [&](const auto& entry) {
-            edges.insert(edges.end(), {entry.calls.first, entry.calls.last + 1});
-        };
-        (std::ranges::for_each(indexes.entries(), add), ...);
+/// Adds the calls at which what `indexes` say may change. `edges` stay sorted and distinct.
+void add_edges(std::vector<std::uint64_t>& edges, const auto&... indexes) {
+    const auto add_of = [&](const auto& index) {
+        const auto known = static_cast<std::ptrdiff_t>(edges.size());
+        for (const auto& entry : index.entries()) {
+            if (edges.empty() || edges.back() != entry.calls.first) edges.push_back(entry.calls.first);
+            edges.push_back(entry.calls.last + 1);
+        }
+        std::inplace_merge(edges.begin(), edges.begin() + known, edges.end());
+        edges.erase(std::unique(edges.begin(), edges.end()), edges.end());
     };
-    add_edges(lead.sent, lead.received, lead.durations, lead.waits);
-    const bool has_measurements = !edges.empty();
-    add_edges(lead.locations, lead.traces);
-    sort_unique(edges);
+    (add_of(indexes), ...);
+}
 
-    std::vector<Stretch> stretches;
+/// Locations and backtraces may list more calls than were measured, so they add none unless nothing was.
+void for_each_stretch(const Lead& lead, JoinedCalls& joined, const auto& visit) {
+    std::vector<std::uint64_t> edges;
+    add_edges(edges, lead.sent, lead.received, lead.durations, lead.waits);
+    const bool has_measurements = !edges.empty();
+    add_edges(edges, lead.locations, lead.traces);
+
+    bool has_begun = false;
     for (std::size_t edge = 1; edge < edges.size(); ++edge) {
         const std::uint64_t call = edges[edge - 1];
         const Stretch stretch{{call, edges[edge] - 1},   lead.sent.find(call),  lead.received.find(call),
@@ -38,15 +43,15 @@ std::vector<Stretch> stretches_of(const Lead& lead, JoinedCalls& joined) {
                               lead.locations.find(call)};
         const bool is_measured = stretch.sent || stretch.received || stretch.durations || stretch.waits;
         if (has_measurements ? is_measured : stretch.location != nullptr) {
-            stretches.push_back(stretch);
-        } else if (stretch.location != nullptr && !stretches.empty()) {
+            visit(stretch);
+            has_begun = true;
+        } else if (stretch.location != nullptr && has_begun) {
             joined.calls_unmeasured += stretch.calls.size();
             const std::string place = stretch.location->place.name();
             if (joined.unmeasured_at.empty() || joined.unmeasured_at.back() != place)
                 joined.unmeasured_at.push_back(place);
         }
     }
-    return stretches;
 }
 
 /// A communicator's size, and the line that tells it.
@@ -86,7 +91,7 @@ struct Candidate {
     const Location* location = nullptr;
     Place first_place;
     std::uint64_t calls = 0;
-    std::vector<Stretch> stretches;
+    std::deque<Stretch> stretches;
 };
 
 /// Operation, lead, id and size: the profiler gives one id to all the communicators that reuse a handle.
@@ -117,12 +122,13 @@ private:
 Candidates group_by_communicator(const Folder& folder, JoinedCalls& joined) {
     Candidates candidates;
     Totals totals;
-    for (const auto& [key, lead] : folder.leads) {
-        for (const Stretch& stretch : stretches_of(lead, joined)) {
+    for (const auto& entry : folder.leads) {
+        const Lead& lead = entry.second;
+        for_each_stretch(lead, joined, [&](const Stretch& stretch) {
             const StatedSize size = size_of(stretch);
             totals.add(stretch, size);
             const std::uint64_t id = communicator_of(stretch, lead);
-            Candidate& candidate = candidates[{key.first, key.second, id, size.ranks}];
+            Candidate& candidate = candidates[{entry.first.first, entry.first.second, id, size.ranks}];
             if (candidate.stretches.empty()) {
                 const Location* location = lead.location_of(id);
                 if (location != nullptr && location->ranks.size() == size.ranks) candidate.location = location;
@@ -130,7 +136,7 @@ Candidates group_by_communicator(const Folder& folder, JoinedCalls& joined) {
             }
             candidate.calls += stretch.calls.size();
             candidate.stretches.push_back(stretch);
-        }
+        });
     }
     return candidates;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <vector>
 
 #include "convert/import/folder.hpp"
@@ -21,7 +22,7 @@ struct Stretch {
 struct Communicator {
     Collective collective = Collective::alltoallv;
     Group group;
-    std::vector<Stretch> stretches;  ///< By rising call number.
+    std::deque<Stretch> stretches;  ///< By rising call number. With times there is one for each call.
 };
 
 /// The five runs' files, joined by lead and call number. Points into the folder.
