@@ -77,6 +77,15 @@ def test_collective_profilers_counts(text, limit):
     assert not Path("job.a2a").exists()
 
 
+@pytest.mark.parametrize("text, limit", [
+    ("# Call 0\n1000000.000001\n\n", "1000000 seconds"), ("# Call 0\n" + "1000000.000000\n" * 9300 + "\n", "292 years"),
+    (f"# Call {2**36}\n1.000000\n\n", str(2**36 - 1))], ids=["call", "all", "number"])
+def test_collective_profilers_times(text, limit):
+    Path("alltoallv_execution_times.rank0_comm0_job0.md").write_text(text)
+    assert limit in refusal("import", ".", "-o", "job.a2a")
+    assert not Path("job.a2a").exists()
+
+
 def test_an_endless_line():
     write_zeros("send-counters.job0.rank0.txt", 4096)
     assert "128 MiB" in refusal("report", ".")
@@ -126,3 +135,11 @@ def test_an_option(arguments, limit):
     assert str(limit) in refusal(*arguments, limit + 1)
     for past_every_integer in (2**32 + 8, 2**64 + 8):
         assert arguments[-1] in refusal(*arguments, past_every_integer)
+
+
+@pytest.mark.parametrize("arguments, limit", [
+    (["run", "--check", "--hang-timeout", 10**9 + 1, "true"], str(10**9)),
+    (["bench", "--pattern", "balanced", "--bytes", "1025GiB"], "1 TiB"),
+    (["html", PROFILE, "-o", "out", "--max-size", "501MB"], "500MB")], ids=["time", "bytes", "page"])
+def test_an_amount(arguments, limit):
+    assert limit in refusal(*arguments)
