@@ -149,8 +149,8 @@ private:
             {{"Algorithm", Column::Kind::label}, {"Time"}, {"Latency"}, {"Overhead"}, {"Transfer"}, {"Copying"}}, rows);
         page_.blank_line();
         page_.paragraph(fmt::format(
-            "A model, not a measurement: {} per node, {} of latency, {:g} GB/s per link, {} per message and {:g} GB/s "
-            "for copying. It knows no congestion, which is what pairwise avoids.",
+            "A model, not a measurement: {} per node, {} of latency, {:.4g} GB/s per link, {} per message and {:.4g} "
+            "GB/s for copying. It knows no congestion, which is what pairwise avoids.",
             format_count(question_.layout.on_fullest_node(), "rank"),
             predicted_time(question_.layout.nodes() > 1 ? machine.latency_ns : machine.node_latency_ns),
             machine.link_bytes_per_s / 1e9, predicted_time(machine.overhead_ns), machine.copy_bytes_per_s / 1e9));

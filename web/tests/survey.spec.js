@@ -72,6 +72,7 @@ test("a survey's speeds reach the placement and the model", async ({ page, open,
   const patterns = page.getByRole("region", { name: "Your patterns" });
   await expect(patterns).toContainText(/Latency2\.35 µs.*Bandwidth8\.59 GB\/s/);
   await expect(patterns.locator(".wins")).toHaveCount(1);
+  await expect(page.getByRole("region", { name: "Which is fastest?" })).toContainText("packing at 8.59 GB/s.");
 });
 
 test("a file that is not a whole survey is refused with the reason", ({ sites, isOffline }) => {

@@ -13,9 +13,12 @@ export const series: [name: SeriesName, title: string, look: number][] = [
   ["shared", "Shared", 4],
 ];
 
+export const formatGigabytesPerSecond = (bytesPerSecond: number) =>
+  `${Number((bytesPerSecond / 1e9).toPrecision(3))} GB/s`;
+
 const sliders: Record<Setting, [label: string, format: (value: number) => string]> = {
   latency_ns: ["Latency", formatTime],
-  bandwidth_mb: ["Bandwidth", (value) => `${value / 1000} GB/s`],
+  bandwidth_mb: ["Bandwidth", (value) => formatGigabytesPerSecond(1e6 * value)],
   overhead_ns: ["Work per message", formatTime],
   per_node: ["Ranks per node", String],
 };

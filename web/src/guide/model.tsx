@@ -5,7 +5,7 @@ import { formatCount, formatTime } from "../format";
 import { useRoute } from "../route";
 import { Card } from "../ui/card";
 import { Segments } from "../ui/controls";
-import { SettingSlider, SpeedSliders, series, settingOf, speedsOf } from "./machine";
+import { formatGigabytesPerSecond, SettingSlider, SpeedSliders, series, settingOf, speedsOf } from "./machine";
 import { chosen, Slider } from "./slider";
 import type { Costs, Offer } from "./views";
 import { WinnerMap } from "./winner_map";
@@ -82,8 +82,9 @@ export function Model({ offer }: { offer: Offer }) {
       <Loaded from={costs}>{(value) => <Results costs={value} ranks={ranks} />}</Loaded>
       <p class="muted">
         A round costs one latency ({formatTime(offer.node_latency_ns)} within a node), the work for each of a rank's
-        messages, the bytes through the busiest link or rank, and packing at {offer.copy_bytes_per_s / 1e9} GB/s. With
-        Alltoallv, sizes go ahead of forwarded blocks. The model knows no congestion, which is what pairwise avoids.
+        messages, the bytes through the busiest link or rank, and packing at{" "}
+        {formatGigabytesPerSecond(offer.copy_bytes_per_s)}. With Alltoallv, sizes go ahead of forwarded blocks. The
+        model knows no congestion, which is what pairwise avoids.
       </p>
     </Card>
   );
