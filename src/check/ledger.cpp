@@ -5,6 +5,13 @@
 #include <thread>
 
 namespace a2ascope::check {
+namespace {
+
+std::string stop_note(std::size_t index) {
+    return "stop." + std::to_string(index);
+}
+
+}  // namespace
 
 Ledger::Entry* Ledger::entry_for(std::uint64_t key, bool& is_new) {
     for (std::size_t probe = 0; probe < node_.entries.size(); ++probe) {
@@ -28,16 +35,22 @@ void Ledger::settle(std::uint64_t key, std::uint64_t outcome) {
 }
 
 void Ledger::note_stop(std::uint64_t key) {
-    if (std::uint64_t none = 0; node_.stop_key.compare_exchange_strong(none, key) && folder_ != nullptr) {
-        folder_->leave_note("stop", std::to_string(key));
+    for (std::atomic<std::uint64_t>& place : node_.stop_keys) {
+        if (std::uint64_t none = 0; place.compare_exchange_strong(none, key)) break;
+    }
+    for (std::size_t index = 0; folder_ != nullptr && index < most_stops; ++index) {
+        if (folder_->leave_note(stop_note(index), std::to_string(key)) != JournalFolder::Note::taken) break;
     }
 }
 
 void Ledger::await_stop() {
-    if (const std::uint64_t key = node_.stop_key; key != 0) {
-        if (bool is_new = false; entry_for(key, is_new) != nullptr) await(key, Turn::this_node);
-    } else if (const std::uint64_t noted = folder_ != nullptr ? number_in_note("stop") : 0; noted != 0) {
-        await(noted, Turn::other_node);
+    for (const std::uint64_t key : node_.stop_keys) {
+        if (bool is_new = false; key != 0 && entry_for(key, is_new) != nullptr) await(key, Turn::this_node);
+    }
+    for (; folder_ != nullptr; ++awaited_notes_) {
+        const std::uint64_t key = number_in_note(stop_note(awaited_notes_));
+        if (key == 0) break;
+        await(key, Turn::other_node);
     }
 }
 

@@ -13,6 +13,8 @@ namespace a2ascope::check {
 /// node's shared memory first, so that the file system sees one of each node.
 class Ledger {
 public:
+    static constexpr std::size_t most_stops = 64;
+
     struct Entry {
         std::atomic<std::uint64_t> key;
         std::atomic<std::uint64_t> outcome;
@@ -20,7 +22,7 @@ public:
     /// All zeros at first.
     struct alignas(128) NodeTable {
         std::array<Entry, 4096> entries;
-        std::atomic<std::uint64_t> stop_key;
+        std::array<std::atomic<std::uint64_t>, most_stops> stop_keys;
         std::atomic<bool> has_failure;
     };
 
@@ -35,9 +37,9 @@ public:
     /// 0 if there is none in about two minutes.
     std::uint64_t await(std::uint64_t key, Turn turn);
 
-    /// Tells all ranks that what this rank has claimed may stop the job. Only the first such key stands.
+    /// Tells all ranks that what this rank has claimed may stop the job, unless it turns out to be suppressed.
     void note_stop(std::uint64_t key);
-    /// Returns once that key is settled, and at once if there is none.
+    /// Returns once all such keys are settled, and at once if there are none.
     void await_stop();
 
     /// Tells all ranks that the job has had an error.
@@ -52,6 +54,7 @@ private:
 
     NodeTable& node_;
     const JournalFolder* folder_;
+    std::size_t awaited_notes_ = 0;  // Of stops.
 };
 
 }  // namespace a2ascope::check

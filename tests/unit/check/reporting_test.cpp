@@ -61,6 +61,12 @@ TEST(Reporter, AnotherRankCanWaitUntilAProblemThatStopsIsPrinted) {
     Ledger other(*table, nullptr);
     other.await_stop();
 
+    // One that was suppressed came first.
+    constexpr std::uint64_t earlier_key = 6;
+    EXPECT_EQ(other.claim(earlier_key), Ledger::Turn::mine);
+    other.note_stop(earlier_key);
+    other.settle(earlier_key, 1);
+
     std::atomic<bool> is_printed = false;
     std::thread waiting;
     const auto resolve_slowly = [&](std::string_view stacks) {
