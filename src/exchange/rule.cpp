@@ -21,14 +21,15 @@ Band built_in_band(const Situation& situation) {
     if (ranks >= 2 * nodes && nodes * nodes <= 16 * ranks)
         return {std::min<std::uint64_t>(1024, (1 << 20) / ranks), shared};
     // The libraries have Bruck's algorithm for Alltoall, and nothing like it for Alltoallv.
-    if (situation.operation == Collective::alltoallv && ranks >= 8) {
-        const auto radix = static_cast<std::uint32_t>(std::ceil(std::sqrt(situation.ranks)));
-        return {256, Algorithm::with_radix(radix)};
-    }
+    if (situation.operation == Collective::alltoallv && ranks >= 8) return {256, with_middle_radix(situation.ranks)};
     return {};
 }
 
 }  // namespace
+
+Algorithm with_middle_radix(std::uint32_t ranks) {
+    return Algorithm::with_radix(static_cast<std::uint32_t>(std::ceil(std::sqrt(ranks))));
+}
 
 std::vector<Band> bands_of(const Situation& situation, const Table& table) {
     Table lines;

@@ -23,6 +23,9 @@ struct Band {
     friend bool operator==(const Band&, const Band&) = default;
 };
 
+/// Near the square root, which balances the number of steps against the copying.
+Algorithm with_middle_radix(std::uint32_t ranks);
+
 /// What `auto` chooses for every block size, in rising order: the table's choice, else the built-in one. Neighbours
 /// differ, and the last band has no end.
 std::vector<Band> bands_of(const Situation& situation, const Table& table);

@@ -3,10 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 #include <cstdio>
 #include <cstdlib>
 
+#include "exchange/rule.hpp"
 #include "tune/openmpi_rules.hpp"
 
 namespace a2ascope::tune {
@@ -38,15 +38,10 @@ std::vector<std::string> texts_before_dashes(std::string_view description) {
     return texts;
 }
 
-/// Near the square root, which balances the number of steps against the copying. 0 if that is no new algorithm.
-std::uint32_t middle_radix(std::uint32_t ranks) {
-    return ranks > 4 ? static_cast<std::uint32_t>(std::ceil(std::sqrt(ranks))) : 0;
-}
-
 void add_own_contenders(std::vector<Contender>& contenders, Method method, std::uint32_t ranks) {
     using Family = Algorithm::Family;
     std::vector<Algorithm> algorithms{{Family::spread_out}, {Family::pairwise}, Algorithm::bruck(), {Family::shared}};
-    if (middle_radix(ranks) > 0) algorithms.push_back(Algorithm::with_radix(middle_radix(ranks)));
+    if (ranks > 4) algorithms.push_back(exchange::with_middle_radix(ranks));  // With fewer, that is Bruck's.
     if (method == Method::alltoallv) algorithms.push_back({Family::sparse});
     for (const Algorithm algorithm : algorithms) contenders.push_back({.name = algorithm.name(), .own = algorithm});
 }
@@ -140,7 +135,8 @@ std::vector<Contender> Library::mpich_contenders(Method method, std::uint32_t ra
         const auto* name =
             std::ranges::find_if(names, [&](const char* known) { return texts[number].ends_with(known); });
         if (name == names.end()) continue;
-        const auto radix = static_cast<int>(name == names.begin() ? std::max(2U, middle_radix(ranks)) : 0);
+        const auto radix =
+            static_cast<int>(name == names.begin() ? std::max(2U, exchange::with_middle_radix(ranks).radix) : 0);
         contenders.push_back({radix > 0 ? fmt::format("{}:{}", *name, radix) : *name, static_cast<int>(number), radix});
     }
     return contenders;

@@ -23,7 +23,7 @@ constexpr std::string_view open_mpi_unforced =
 constexpr std::string_view open_mpi_rules_on = R"(    export OMPI_MCA_coll_tuned_use_dynamic_rules=1
     export OMPI_MCA_coll_tuned_dynamic_rules_filename="$a2ascope_tuning/openmpi.rules"
 )";
-constexpr std::string_view open_mpi_earlier_rules_off = R"(    # The rules that were in force did not beat the default.
+constexpr std::string_view open_mpi_earlier_rules_off = R"(    # Nor do earlier rules stay on.
     export OMPI_MCA_coll_tuned_dynamic_rules_filename=
 )";
 
@@ -35,6 +35,10 @@ constexpr std::string_view mpich_unforced =
 constexpr std::string_view mpich_tree_on =
     R"(    # The file holds this release's choices for every collective, so do not use it with another.
     export MPIR_CVAR_COLL_SELECTION_TUNING_JSON_FILE="$a2ascope_tuning/mpich.json"
+)";
+constexpr std::string_view mpich_earlier_tree_off = R"(    # Nor does an earlier file stay on.
+    unset MPIR_CVAR_COLL_SELECTION_TUNING_JSON_FILE MPIR_PARAM_COLL_SELECTION_TUNING_JSON_FILE
+    unset MPICH_COLL_SELECTION_TUNING_JSON_FILE
 )";
 
 constexpr std::string_view file_stays_off =
@@ -126,7 +130,7 @@ LibrarySettings open_mpi_settings(std::span<const Series> all_series, const Rule
     Rules rules = open_mpi_rules(all_series, earlier);
     std::string exports = std::string(open_mpi_unforced) + table_export(exchange::forwarded_table_variable);
     if (std::ranges::all_of(rules, &CollectiveRules::keeps_default)) {
-        exports.append(file_stays_off).append(earlier.empty() ? "" : open_mpi_earlier_rules_off);
+        exports.append(file_stays_off).append(open_mpi_earlier_rules_off);
     } else {
         std::erase_if(rules, std::mem_fn(&CollectiveRules::keeps_default));
         exports += open_mpi_rules_on;
@@ -141,9 +145,13 @@ LibrarySettings open_mpi_settings(std::span<const Series> all_series, const Rule
 LibrarySettings mpich_settings(std::span<const Series> all_series, const std::string& built_in) {
     // MPICH takes any key for a condition, which leaves only white space to mark the file with.
     constexpr const char* mark = "{\t \t \n";
-    const bool changes = std::ranges::any_of(all_series, &Series::changes_library);
-    return {{"mpich.json", mark + tuned_tree(built_in, all_series).substr(1), mark},
-            std::string(mpich_unforced).append(changes ? mpich_tree_on : file_stays_off)};
+    std::string exports(mpich_unforced);
+    if (std::ranges::any_of(all_series, &Series::changes_library)) {
+        exports += mpich_tree_on;
+    } else {
+        exports.append(file_stays_off).append(mpich_earlier_tree_off);
+    }
+    return {{"mpich.json", mark + tuned_tree(built_in, all_series).substr(1), mark}, exports};
 }
 
 }  // namespace

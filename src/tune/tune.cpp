@@ -155,7 +155,11 @@ TuneResult run_tune(World& world, Controls& controls, const TuneOptions& options
         }
         write_folder(result, target, options, true);
     });
+    const std::size_t written_notes = result.notes.size();
     note_hosts_without_folder(world, hosts, options.folder, result);
+    on_first_rank(world, [&] {
+        if (result.notes.size() > written_notes) write_folder(result, target, options, true);
+    });
     return result;
 }
 

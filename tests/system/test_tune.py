@@ -76,7 +76,9 @@ def test_a_tuning_on_two_nodes_reaches_both(openmpi, start_cluster):
 
 
 def test_a_folder_that_another_node_lacks_is_pointed_out(any_mpi, start_cluster):
-    result = start_cluster(any_mpi, nodes=2).run(2, tune(any_mpi, "--budget", 0.1, folder="/dev/shm/own")).succeeded()
+    cluster = start_cluster(any_mpi, nodes=2)
+    result = cluster.run(2, tune(any_mpi, "--budget", 0.1, folder="/dev/shm/own")).succeeded()
+    assert "cannot be seen" in run(cluster.network.on("node1", ["cat", "/dev/shm/own/tune.json"])).stdout
     text = " ".join(result.stdout.split())
     assert "cannot be seen from 1 of the 2 hosts, such as node2" in text and "too few samples to tell" in text
 

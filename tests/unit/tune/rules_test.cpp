@@ -48,12 +48,14 @@ TEST(Settings, AFileIsSwitchedOnOnlyIfItChangesSomething) {
         "", false, {}, R"({"collective=alltoall":)" + branch + R"(,"collective=alltoallv":)" + branch + '}'};
     EXPECT_THAT(script(mpich, 1), HasSubstr("JSON_FILE="));
     EXPECT_THAT(script(mpich, default_contender), testing::Not(HasSubstr("JSON_FILE=")));
+    EXPECT_THAT(script(mpich, default_contender), HasSubstr("unset MPIR_CVAR_COLL_SELECTION_TUNING_JSON_FILE"));
 
     const Target with_bcast{.library = "", .kept_rules = *read_rules("1 7 1  1 1 0 6 0 0").rules};
     EXPECT_THAT(script(with_bcast, default_contender), HasSubstr("use_dynamic_rules=1"));
     const Target beaten{.library = "", .kept_rules = *read_rules("1 3 3  1 1 0 0 0 0  8 1 0 3 0 0  9 1 0 0 0 0").rules};
     EXPECT_THAT(script(beaten, default_contender), HasSubstr("dynamic_rules_filename=\n"));
-    EXPECT_THAT(script({}, default_contender), testing::Not(HasSubstr("dynamic_rules")));
+    EXPECT_THAT(script({}, default_contender), testing::Not(HasSubstr("use_dynamic_rules")));
+    EXPECT_THAT(script({}, default_contender), HasSubstr("dynamic_rules_filename=\n"));
 }
 
 TEST(Rules, ARuleBelowOneByteForEachRankIsPointedOut) {
