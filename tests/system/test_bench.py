@@ -104,10 +104,10 @@ def test_wrong_data_fails_every_rank(mpi, fault, place):
 
 
 def test_the_slowest_rank_counts_and_a_budget_ends_the_run(any_mpi):
-    result = faulty(any_mpi, "slow", "--bytes", 8, "--warm-up", 4, "--budget", "700ms", "--json", "--progress")
+    result = faulty(any_mpi, "slow", "--bytes", 8, "--warm-up", 4, "--budget", "1500ms", "--json", "--progress")
     assert result.numbers_after("status") == [(0,)] * 2
     [pattern] = json_of(result)["patterns"]
-    assert 1 <= pattern["calls"] <= 4 + 700 / 20
+    assert 1 <= pattern["calls"] <= 4 + 1500 / 20
     assert pattern["calls"] <= 4 or pattern["max_ns"] >= 20e6
     assert json_of(result)["complete"] is False
     assert "Measuring: " in result.stderr

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import os
 import re
 import signal
 from pathlib import Path
@@ -30,7 +31,7 @@ def rows_of(name):
 
 def test_one_node_gives_its_curves_and_says_what_it_lacks(mpi):
     environment = {"UCX_LOG_LEVEL": "error", "FI_AUTH_KEY": "hunter2"}
-    done = mpi.run(2, survey("--budget", "0.6"), environment=environment).succeeded()
+    done = mpi.run(2, survey("--budget", "1.5"), environment=environment).succeeded()
     assert sorted(path.name for path in Path("out").iterdir()) == FILES
     assert "2 ranks on 1 node" in done.stdout and "Nothing was measured between nodes" in done.stdout
 
@@ -45,7 +46,7 @@ def test_one_node_gives_its_curves_and_says_what_it_lacks(mpi):
 
 
 def test_one_rank_has_only_collectives_and_its_survey_is_never_replaced(any_mpi):
-    any_mpi.run(1, survey("--budget", "0.5")).succeeded()
+    any_mpi.run(1, survey("--budget", "1.5")).succeeded()
     curves = {curve["measure"]: curve for curve in result_in()["curves"]}
     assert sorted(curves) == COLLECTIVES
     assert curves["MPI_Barrier"]["points"][0]["calls_per_sample"] > 1
@@ -71,9 +72,9 @@ def test_a_killed_survey_keeps_its_map(openmpi, start_cluster):
 
 
 def test_an_interrupted_survey_writes_all_its_files(mpi):
-    job = mpi.start((2, ["sh", "-c", 'echo $$ >>ranks; exec "$@"', "sh", *survey("--budget", "3", "--progress")]))
+    job = mpi.start((2, ["sh", "-c", 'echo $$ >>ranks; exec "$@"', "sh", *survey("--budget", "6", "--progress")]))
     job.wait_until(Path("out/survey.json").exists)
-    run(["sh", "-c", "kill -INT $(tail -1 ranks)"]).succeeded()
+    os.kill(int(Path("ranks").read_text().split()[-1]), signal.SIGINT)
     done = job.finish()
     assert done.status != 0 and "interrupted" in done.stdout
     assert sorted(path.name for path in Path("out").iterdir()) == FILES

@@ -5,18 +5,13 @@
 #include "capture/clock.hpp"
 #include "capture/host.hpp"
 #include "mpi/check/checker.hpp"
+#include "mpi/common/relax.hpp"
 
 namespace a2ascope::check {
 namespace {
 
 constexpr std::uint64_t short_wait_ns = 500'000;
 constexpr std::size_t most_kept_rounds = 4096;
-
-void relax() {
-#if defined(__x86_64__)
-    __builtin_ia32_pause();
-#endif
-}
 
 }  // namespace
 

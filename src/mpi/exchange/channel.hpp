@@ -7,15 +7,10 @@
 #include <mutex>
 #include <span>
 
+#include "mpi/common/relax.hpp"
 #include "mpi/mpi_api.hpp"
 
 namespace a2ascope::exchange {
-
-inline void relax() {
-#if defined(__x86_64__)
-    __builtin_ia32_pause();
-#endif
-}
 
 /// The one private communicator that carries the messages of all the application's communicators, so that they take no
 /// context ids. Tags keep them apart.
