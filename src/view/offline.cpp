@@ -27,8 +27,8 @@ std::string left_out_view(const std::vector<std::string>& sentences) {
 
 OfflinePage offline_page(Views& views, std::uint64_t max_bytes, const OnProgress& on_progress) {
     // The two slowest parts are made while the maps are.
-    const auto calls = std::async([&] { views.calls(); });
-    const auto placement = std::async([&] { views.placement(); });
+    [[maybe_unused]] const auto calls = std::async([&] { views.calls(); });
+    [[maybe_unused]] const auto placement = std::async([&] { views.placement(); });
     Archive archive;
     Allowance first(views, archive, no_limit_bytes);
     add_first_screens(views, first);

@@ -12,8 +12,8 @@ namespace {
 TEST(Amounts, ReadAsInThePage) {
     std::ifstream file(A2ASCOPE_AMOUNTS);
     const nlohmann::json table = nlohmann::json::parse(file);
-    for (const nlohmann::json& row : table.at("bytes")) EXPECT_EQ(format_bytes(row[0]), row[1]);
-    for (const nlohmann::json& row : table.at("times")) EXPECT_EQ(format_time(row[0]), row[1]);
+    for (const nlohmann::json& row : table.at("bytes")) EXPECT_EQ(format_bytes(row[0]), row[1].get<std::string>());
+    for (const nlohmann::json& row : table.at("times")) EXPECT_EQ(format_time(row[0]), row[1].get<std::string>());
 }
 
 }  // namespace
