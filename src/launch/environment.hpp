@@ -17,6 +17,7 @@ inline constexpr const char* expects_others = "A2ASCOPE_RUN_EXPECTS_OTHERS";  //
 inline constexpr const char* hang_timeout_ns = "A2ASCOPE_RUN_HANG_TIMEOUT";   ///< 0 unless the checker is on.
 inline constexpr const char* suppressions = "A2ASCOPE_RUN_SUPPRESS";
 inline constexpr const char* policy = "A2ASCOPE_RUN_ALGORITHM";  ///< Empty, or an `exchange::Policy` as text.
+inline constexpr const char* notice_delay_s = "A2ASCOPE_RUN_NOTICE_DELAY";  ///< Empty unless a terminal would show it.
 inline constexpr const char* record = "A2ASCOPE_RUN_RECORD";
 
 }  // namespace a2ascope::environment

@@ -58,6 +58,13 @@ fs::path output_path(const LaunchOptions& options) {
     return fs::absolute(names_no_file(options.output) ? options.output / name : options.output);
 }
 
+/// After so many seconds the final merge says what it is doing, if someone is watching.
+std::string notice_delay() {
+    if (!is_first_rank() || !reaches_terminal(STDERR_FILENO)) return {};
+    const char* setting = std::getenv("A2ASCOPE_PROGRESS_DELAY");
+    return setting != nullptr ? setting : "1";
+}
+
 std::string warning(const std::string& text) {
     return "a2ascope: warning: " + text + "\n";
 }
@@ -89,6 +96,7 @@ std::string prepare_recording(const LaunchOptions& options, const ProgramFile& p
     set_variable(environment::policy, options.policy);
     set_variable(environment::record, options.record ? "1" : "0");
     set_variable(environment::expects_others, is_first_rank() && launched_rank_count() > 1 ? "1" : "0");
+    set_variable(environment::notice_delay_s, notice_delay());
     if (is_first_rank()) {
         start_watcher(warning("nothing was recorded: " + application +
                               " ended without calling MPI_Init in a shared MPI library. It may not be an MPI program, "

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -145,3 +146,12 @@ def test_an_installed_tree_works_after_a_move_to_an_awkward_path(mpi):
     assert result.stderr.count("\n") == 1
     profile.assert_calls([exchange(PAIR, 1), exchange(PAIR, 2)])
     assert "exchange_on" in {site["function"] for site in profile.report["call_sites"]}
+
+
+@pytest.mark.parametrize("on_terminal, delay_s, notices", [(True, "0", 1), (True, "1000", 0), (False, "0", 0)])
+def test_a_slow_merge_is_announced_on_a_terminal(any_mpi, on_terminal, delay_s, notices):
+    command = [*any_mpi.launcher(2), "-np", 2, *under_tool([any_mpi.build("stream.c"), 1, 1])]
+    terminal = [sys.executable, "-c", "import pty, sys; pty.spawn(sys.argv[1:])"] if on_terminal else []
+    result = run([*terminal, *command], environment={**any_mpi.environment, "A2ASCOPE_PROGRESS_DELAY": delay_s})
+    shown = result.stdout + result.stderr
+    assert (shown.count("a2ascope: writing the profile"), shown.count("a2ascope: wrote")) == (notices, 1), shown

@@ -20,6 +20,7 @@ namespace a2ascope {
 namespace {
 
 constexpr int resolver_time_limit_ms = 120'000;
+constexpr int resolver_glance_ms = 250;
 
 /// Starts the resolver as a grandchild, through a go-between that ends without a signal, so that the application gets
 /// no SIGCHLD. Neither step forks, which can break memory that the network has registered. Returns 0 on failure.
@@ -55,11 +56,16 @@ pid_t start_resolver(const std::filesystem::path& program, int input, int output
     return spawn.resolver;
 }
 
-std::string read_reply(int pipe, pid_t resolver) {
+std::string read_reply(int pipe, pid_t resolver, const std::function<void()>& while_waiting) {
     std::string reply;
+    int waited_ms = 0;
     std::array<char, 4096> bytes{};
     for (pollfd readable{pipe, POLLIN, 0};;) {
-        const int ready = ::poll(&readable, 1, resolver_time_limit_ms);
+        const int ready = ::poll(&readable, 1, resolver_glance_ms);
+        if (ready == 0 && (waited_ms += resolver_glance_ms) < resolver_time_limit_ms) {
+            if (while_waiting) while_waiting();
+            continue;
+        }
         if (ready == 0 && resolver > 0) ::kill(resolver, SIGKILL);
         const ssize_t size = ready > 0 ? ::read(pipe, bytes.data(), bytes.size()) : ready;
         if (size == 0 || (size < 0 && errno != EINTR)) return reply;
@@ -69,14 +75,15 @@ std::string read_reply(int pipe, pid_t resolver) {
 
 }  // namespace
 
-std::string resolve_stacks_with(const std::filesystem::path& program, std::string_view stacks) try {
+std::string resolve_stacks_with(const std::filesystem::path& program, std::string_view stacks,
+                                const std::function<void()>& while_waiting) try {
     const File input = File::in_memory();
     input.write_at(0, stacks);
     std::array<int, 2> pipe{};
     if (::pipe2(pipe.data(), O_CLOEXEC) != 0) return std::string(stacks);
     const pid_t resolver = start_resolver(program, input.descriptor(), pipe[1]);
     ::close(pipe[1]);
-    const std::string reply = read_reply(pipe[0], resolver);
+    const std::string reply = read_reply(pipe[0], resolver, while_waiting);
     ::close(pipe[0]);
     ByteReader in(reply);
     const std::uint64_t checksum = in.word();  // In place of an exit status.

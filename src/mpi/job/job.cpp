@@ -217,9 +217,11 @@ void Job::close_journals(bool tidies, bool removes) {
 bool Job::merge() {
     bool written = false;
     Scratch scratch(folder_ ? folder_->path() : fs::path());
+    SlowNotice notice(settings_.notice_delay_s, [] { print("writing the profile ..."); });
     try {
+        const auto write = [&](ItemSource& items) { write_and_publish(items, scratch, notice); };
         merge_over_ranks(
-            *team_, [&] { return own_items(scratch); }, [&](ItemSource& items) { write_and_publish(items, scratch); });
+            *team_, [&] { return own_items(scratch); }, write);
         written = true;
     } catch (const std::exception& failure) {
         if (folder_) ::unlink(folder_->draft().c_str());
@@ -237,13 +239,16 @@ std::unique_ptr<ItemSource> Job::own_items(Scratch& scratch) const {
     return nullptr;
 }
 
-void Job::write_and_publish(ItemSource& items, Scratch& scratch) const {
+void Job::write_and_publish(ItemSource& items, Scratch& scratch, SlowNotice& notice) const {
     if (!folder_) throw Error("rank 0 has no folder to write to");
     fs::create_directories(folder_->path());  // In case it was removed during the run.
     {
         const File draft(folder_->draft(), O_WRONLY | O_CREAT | O_TRUNC);
-        const auto resolve = [&](std::string_view stacks) { return resolve_stacks_with(settings_.program, stacks); };
-        write_profile(items, draft, resolve, scratch);
+        const auto resolve = [&](std::string_view stacks) {
+            return resolve_stacks_with(settings_.program, stacks, [&] { notice.check(); });
+        };
+        NoticedItems noticed(items, notice);
+        write_profile(noticed, draft, resolve, scratch);
         draft.sync();  // The journals are about to go.
     }
     print("wrote " + shown(folder_->publish_draft()));

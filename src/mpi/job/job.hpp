@@ -14,6 +14,7 @@
 #include "mpi/job/clock_sync.hpp"
 #include "mpi/job/serving.hpp"
 #include "mpi/job/settings.hpp"
+#include "mpi/job/slow_notice.hpp"
 
 namespace a2ascope {
 
@@ -50,7 +51,7 @@ private:
     /// Collective. One rank of each node `tidies`.
     void close_journals(bool tidies, bool removes);
     std::unique_ptr<ItemSource> own_items(Scratch& scratch) const;
-    void write_and_publish(ItemSource& items, Scratch& scratch) const;
+    void write_and_publish(ItemSource& items, Scratch& scratch, SlowNotice& notice) const;
     /// Only the job's first warning is printed, whichever rank has it.
     void warn(const std::string& message) const;
     bool is_first_to_say(const std::string& topic) const;

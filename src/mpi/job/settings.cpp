@@ -30,6 +30,9 @@ JobSettings take_job_settings(const char* library_version) {
     settings.named_by_default = take_variable(environment::named_by_default) == "1";
     settings.all_ranks = take_variable(environment::all_ranks) == "1";
     settings.expects_others = take_variable(environment::expects_others) == "1";
+    if (const std::string delay = take_variable(environment::notice_delay_s); !delay.empty()) {
+        settings.notice_delay_s = std::strtod(delay.c_str(), nullptr);
+    }
     settings.launch_id = launch_id();
     const std::string suppressions = take_variable(environment::suppressions);
     if (const std::uint64_t timeout_ns = std::stoull(take_variable(environment::hang_timeout_ns)); timeout_ns != 0) {

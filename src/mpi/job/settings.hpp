@@ -17,7 +17,8 @@ struct JobSettings {
     std::filesystem::path program;
     bool named_by_default = false;
     bool all_ranks = false;
-    bool expects_others = false;  ///< The launcher calls this process the first of several ranks.
+    bool expects_others = false;           ///< The launcher calls this process the first of several ranks.
+    std::optional<double> notice_delay_s;  ///< None unless rank 0 has a terminal.
     std::string launch_id;
     Anchor first_anchor;
     std::optional<check::Settings> check;
