@@ -91,8 +91,8 @@ std::map<std::string, Exporter> exporters() {
 
 void export_profile(const ExportArguments& arguments) {
     const MatrixOptions& matrix = arguments.matrix;
-    if (arguments.format != "mtx" && (matrix.sum || matrix.expected || matrix.point_to_point)) {
-        throw Error("--sum, --expected and --point-to-point choose a matrix, and need --format mtx");
+    if (arguments.format != "mtx" && (matrix.expected || matrix.point_to_point)) {
+        throw Error("--expected and --point-to-point choose a matrix, and need --format mtx");
     }
     const ProfileFile file = open_profile(arguments.profile.path);
     exporters().at(arguments.format)(arguments, file);

@@ -85,7 +85,7 @@ void refuse_to_harm_source(const fs::path& path, const fs::path& source) {
 void refuse_to_replace(const fs::path& path, const fs::path& source, OtherProfile other) {
     if (path.empty()) throw Error("the output's name is empty");
     refuse_to_harm_source(path, source);
-    if (other == OtherProfile::keep && is_profile(path)) {
+    if (other == OtherProfile::keep && (is_profile(path) || is_profile(real_path(path)))) {
         throw Error("will not write over the profile " + path.string() + "; choose another name");
     }
 }
@@ -121,6 +121,8 @@ Output::Output(const fs::path& path, const fs::path& source, OtherProfile other)
         if (stream_ == nullptr) throw_file_error("write", path);
         return;
     }
+    // `real_path` would make a file's name of "results/" or "missing/../name", which the system refuses.
+    if (::access((fs::absolute(path).parent_path() / ".").c_str(), X_OK) != 0) throw_file_error("write", path);
     // Beside the file that a link leads to, so that renaming replaces that file and stays on its file system.
     const fs::path real = real_path(path);
     if (::access((fs::exists(status) ? real : real.parent_path()).c_str(), W_OK) != 0) throw_file_error("write", path);

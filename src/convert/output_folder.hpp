@@ -48,7 +48,7 @@ private:
     std::filesystem::path source_;
     std::filesystem::path drafts_;
     std::vector<std::string> names_;
-    bool remove_when_done_ = false;
+    std::vector<std::filesystem::path> new_folders_;  // Innermost first. They go again without a `commit`.
 };
 
 }  // namespace a2ascope

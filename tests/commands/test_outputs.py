@@ -1,9 +1,11 @@
 """What the commands that write a file have in common."""
 
+import os
 import shutil
 from pathlib import Path
 
 import pytest
+from import_folders import count_block
 from test_progress import PROFILE, activities, left_on_screen, screen
 
 
@@ -13,6 +15,35 @@ def test_another_profile_is_never_replaced(a2ascope, command, name):
     shutil.copy(PROFILE, name)
     assert f"will not write over the profile {name}" in a2ascope(*command, PROFILE, "-o", name, status=1).stderr
     assert Path(name).read_bytes() == PROFILE.read_bytes()
+
+
+@pytest.mark.parametrize("name", ["other.a2a/", "other.a2a/.", "missing/../other.a2a"])
+@pytest.mark.parametrize("command", [["export", PROFILE, "--format", "mtx"], ["export", PROFILE, "--format", "csv"],
+                                     ["html", PROFILE], ["place", PROFILE], ["import", "counts"]],
+                         ids=["mtx", "csv", "html", "place", "import"])
+def test_no_other_spelling_of_its_name_replaces_a_profile(a2ascope, command, name):
+    shutil.copy(PROFILE, "other.a2a")
+    Path("counts").mkdir()
+    Path("counts/send-counters.job0.rank0.txt").write_text(count_block([0], [[1]]))
+    assert "other.a2a" in a2ascope(*command, "-o", name, status=1).stderr
+    assert Path("other.a2a").read_bytes() == PROFILE.read_bytes()
+    assert sorted(os.listdir()) == ["counts", "other.a2a"]
+
+
+def test_the_name_of_a_missing_folder_does_not_become_a_file(a2ascope):
+    assert "cannot write results/" in a2ascope("export", PROFILE, "--format", "mtx", "-o", "results/", status=1).stderr
+    assert os.listdir() == []
+
+
+@pytest.mark.parametrize("name", ["a/b/c", "a/b/c/", "a/../a/b/c"])
+def test_missing_folders_are_made(a2ascope, name):
+    a2ascope("export", PROFILE, "--format", "csv", "-o", name)
+    assert Path("a/b/c/calls.csv").is_file()
+
+
+def test_the_sum_means_all_patterns_in_a_format_of_calls(a2ascope):
+    export = ["export", PROFILE, "--format", "perfetto", "-o", "-"]
+    assert a2ascope(*export, "--sum").stdout == a2ascope(*export).stdout != ""
 
 
 @pytest.mark.parametrize("format_name", ["mtx", "csv"])
