@@ -115,11 +115,22 @@ void refuse_launcher(const std::string& name) {
     }
 }
 
+/// A profile is never overwritten, so "/dev/null" would become "/dev/null.1".
+void refuse_stream(const fs::path& output) {
+    std::error_code ignored;
+    const bool is_device = output.parent_path() == "/dev" || output.parent_path() == "/dev/fd";
+    if (output == "-" || fs::is_other(output, ignored) || (is_device && !fs::is_directory(output, ignored))) {
+        throw Error(fmt::format("-o takes a file or a folder, not {}; for no profile, write --no-record in its place",
+                                output.string()));
+    }
+}
+
 }  // namespace
 
 void launch(const LaunchOptions& options) {
     const std::string& name = options.command.front();
     refuse_launcher(name);
+    refuse_stream(options.output);
     const auto path = find_program(name);
     errno = ENOENT;
     if (path && ::access(path->c_str(), X_OK) == 0) {

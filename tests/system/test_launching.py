@@ -110,20 +110,23 @@ def test_a_script_without_its_interpreter_gets_a_hint():
     assert result.status == 127 and "a2ascope run python3 si.py" in result.stderr
 
 
+def run_until_all_is_said(command):
+    """Standard error is a pipe, read until all that a2ascope started has closed it. A launcher may not wait so long."""
+    return run(["bash", "-o", "pipefail", "-c", '{ "$@" 2>&1 >&3 | cat >&2; } 3>&1', "bash", *command])
+
+
 def test_a_script_that_cannot_start_gets_one_message():
     Path("script").write_text("#!/no/such/shell\n")
     Path("script").chmod(0o755)
-    # The pipe stays open until whatever a2ascope started has had its say.
-    result = run(["sh", "-c", '"$@" 2>&1 | cat', "sh", *under_tool(["./script"])])
-    assert result.stdout == "a2ascope: cannot run ./script: No such file or directory\n"
+    result = run_until_all_is_said(under_tool(["./script"]))
+    assert result.stderr == "a2ascope: cannot run ./script: No such file or directory\n"
 
 
 @pytest.mark.parametrize("flags, explanation", [(["-static"], "statically linked"), ([], "MPI_Init")])
-def test_a_program_that_cannot_be_recorded_gets_an_explanation(any_mpi, flags, explanation):
+def test_a_program_that_cannot_be_recorded_gets_an_explanation(flags, explanation):
     if run(["cc", *flags, settings.PROGRAMS / "no_mpi.c", "-o", "no_mpi"]).status != 0:
         pytest.skip("cc is missing, or cannot link statically")
-    # Open MPI's usual second of grace after a failed rank, which the other tests do without.
-    result = any_mpi.run(1, under_tool(["./no_mpi"]), environment={"OMPI_MCA_odls_base_sigkill_timeout": "1"})
+    result = run_until_all_is_said(under_tool(["./no_mpi"]))
     assert (result.status, result.stdout) == (4, "done\n")
     assert len(result.warnings) == 1 and explanation in result.warnings[0], result.stderr
     assert os.listdir() == ["no_mpi"]
@@ -135,6 +138,13 @@ def test_a_program_that_cannot_be_recorded_gets_an_explanation(any_mpi, flags, e
 def test_a_bad_command_line_is_refused(command, options, culprit):
     result = run(under_tool(command, *options))
     assert result.status > 0 and culprit in result.stderr
+    assert os.listdir() == []
+
+
+@pytest.mark.parametrize("output", ["-", "/dev/null", "/dev/stdout"])
+def test_a_stream_is_no_place_for_a_profile(output):
+    result = run(under_tool(["touch", "ran"], output=output))
+    assert result.status == 1 and "--no-record" in result.stderr
     assert os.listdir() == []
 
 
