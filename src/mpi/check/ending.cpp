@@ -23,6 +23,14 @@ constexpr auto time_for_other_rank_to_stop = 5s;
 constexpr auto time_for_other_hosts_to_exit = 500ms;
 constexpr auto time_for_own_host_to_exit = 20ms;
 
+[[noreturn]] void abort_job(MPI_Comm comm, std::chrono::milliseconds delay) {
+    std::fflush(nullptr);
+    await_reader(stderr);
+    std::this_thread::sleep_for(delay);
+    LIBRARY(PMPI_Abort)(comm, EXIT_FAILURE);
+    ::_exit(EXIT_FAILURE);
+}
+
 /// Turns an exit status of 0 into 1. A launcher ends all ranks as soon as one fails, so this waits for the others.
 void fail_at_exit(const NodeMemory& memory) {
     struct Failure {
@@ -47,7 +55,7 @@ void fail_at_exit(const NodeMemory& memory) {
     const Checker* checker = current_checker.load();
     if (checker == nullptr || !checker->owes_failure()) return;
     const auto at_exit = [](int status, void*) {
-        if (status == 0) std::exit(EXIT_FAILURE);
+        if (status == 0) abort_job(MPI_COMM_WORLD, 0s);  // MPICH's launcher often loses a plain status here.
     };
     ::on_exit(at_exit, nullptr);
 }
@@ -59,12 +67,7 @@ void Checker::report_all(std::span<const Problem> problems) {
     if (verdict == Reporter::Verdict::goes_on) return;
     if (verdict == Reporter::Verdict::stops)
         std::fputs("a2ascope: stopping the job, which would hang or corrupt data\n", stderr);
-    std::fflush(nullptr);
-    await_reader(stderr);
-    std::this_thread::sleep_for(verdict == Reporter::Verdict::stops ? time_to_pass_output_on
-                                                                    : time_for_other_rank_to_stop);
-    LIBRARY(PMPI_Abort)(team_.comm(), EXIT_FAILURE);
-    ::_exit(EXIT_FAILURE);
+    abort_job(team_.comm(), verdict == Reporter::Verdict::stops ? time_to_pass_output_on : time_for_other_rank_to_stop);
 }
 
 void Checker::await_at_end(std::uint64_t id) {
