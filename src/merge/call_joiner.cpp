@@ -36,8 +36,12 @@ void CallJoiner::open_stream(const Item& item) {
     group_ = writer_.add_group(group);
     is_intra_ = group.first_side == 0;
     ranks_ = sorted_ranks(group);
-    // Sides of earlier streams may stay: a member defines a slot before it uses it.
     members_.resize(std::max(members_.size(), ranks_.size()));
+    for (Member& member : std::span(members_).first(ranks_.size())) {
+        // A damaged log may use a slot that it has not defined, and must not get another stream's rows for it.
+        member.side_number.fill(0);
+        member.sides.clear();
+    }
     call_sides_.resize(ranks_.size());
     samples_.resize(ranks_.size());
     rows_.resize(ranks_.size());
@@ -51,8 +55,10 @@ std::uint64_t CallJoiner::first_call_of(ItemKey slice) const {
 void CallJoiner::add_parts(const Item& item) {
     const std::uint64_t first_number = first_call_of(item.key);
     for (ByteReader in(item.bytes); !in.done();) {
-        const std::uint32_t position = in.index(ranks_.size());
+        const std::uint64_t group_size = in.number();
+        const std::uint32_t position = in.index(group_size);
         const std::string_view steps = in.text();
+        if (group_size != ranks_.size()) continue;  // A log is damaged, and this one's rows would not fit.
         Member& member = members_[position];
         if (std::exchange(member.has_cursor, true)) continue;  // A log is damaged.
         Cursor& cursor = cursors_.emplace_back(Cursor{ByteReader(steps), position, first_number});

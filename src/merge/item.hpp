@@ -14,7 +14,7 @@
 //   stack_items       its hash    a stack, from `StackEncoder`
 //   finding_items     rank        its `FindingShare`s, if it was checked
 //   a stream of calls 0           its `Group`
-//   a stream of calls 1 + slice   for each member whose part begins there: its position, and its steps as a text
+//   a stream of calls 1 + slice   for each member whose part begins there: group size, position, steps as a text
 
 namespace a2ascope {
 

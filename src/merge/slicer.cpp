@@ -92,6 +92,7 @@ const Item* Slicer::open_stream() {
 
 const Item* Slicer::close_part() {
     part_.clear();
+    part_.number(group_size_);
     part_.number(position_);
     part_.text(steps_.view());
     steps_.clear();

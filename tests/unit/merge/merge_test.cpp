@@ -325,6 +325,32 @@ TEST(Merge, CountsARankOnceWhenAnotherClaimsItsPosition) {
     EXPECT_EQ(file.profile().kind_totals[1].duration_ns, 70U);
 }
 
+TEST(Merge, WritesASoundProfileWhenRanksDisagreeOnTheSizeOfACommunicator) {
+    for (const std::vector<Rank>& others : {std::vector<Rank>{1, 0, 2}, std::vector<Rank>{2, 0, 1}}) {
+        SimulatedJob job(3, 1);
+        const StreamKey disputed{2, 0};
+        job.describe(disputed, {1, 0}, 1, 0, two_by_two, two_by_two);
+        job.describe(disputed, others, others[0] == 1 ? 0 : 2, 0, filled(3, 8), filled(3, 8));
+        for (const Rank rank : {0U, 1U}) job.journal(rank).leave(disputed, job.journal(rank).enter(0, 100), 50);
+        const ProfileFile file = job.merge();
+        EXPECT_EQ(file.profile().damage, "");
+        ASSERT_EQ(file.profile().kinds.size(), 1U);
+        EXPECT_TRUE(file.profile().kinds[0].partial);
+        EXPECT_EQ(file.profile().kind_totals[0].calls, 1U);
+    }
+}
+
+TEST(Merge, TakesNoSignatureFromAnEarlierCommunicator) {
+    SimulatedJob job(2, 1);
+    for (const Rank rank : {0U, 1U}) job.journal(rank).leave(world, enter(job, rank, 100), 50);
+    JournalWriter& journal = job.describe({2, 0}, {1}, 0, 1, filled(1, 8), filled(1, 8));
+    journal.leave({2, 0}, journal.enter(0, 200), 50);  // Only slot 1 is defined here.
+    const ProfileFile file = job.merge();
+    EXPECT_EQ(file.profile().damage, "");
+    EXPECT_EQ(file.profile().ranks[1].state, RankState::absent);
+    EXPECT_EQ(file.profile().kind_totals.at(0).calls, 1U);
+}
+
 TEST(MergeTree, ReachesEveryNodeOnceInFewLevels) {
     for (const std::uint32_t count : {1U, 2U, 8U, 9U, 160U, 16384U}) {
         std::vector<int> level(count, -1);
