@@ -142,6 +142,7 @@ void Shared::make_next_outbox_ready(std::uint64_t bytes) const {
     const char* const next = outbox_memory(local_index_, turn_ + 1 == outboxes_ ? 0 : turn_ + 1);
     for (std::uint64_t line = 0; line < std::min(bytes, most_bytes); line += line_bytes)
         __builtin_prefetch(next + line, 1);
+    asm volatile("");  // GCC takes a function that only prefetches for one without effect, and drops its calls.
 }
 
 void Shared::await(const Box& box, std::uint64_t likely_bytes, Vote& vote) const {
