@@ -1,6 +1,5 @@
 #include "mpi/exchange/call.hpp"
 
-#include "model/hash.hpp"
 #include "mpi/exchange/devices.hpp"
 #include "mpi/exchange/failure.hpp"
 
@@ -9,10 +8,6 @@ namespace {
 
 std::uint32_t capped(std::uint64_t bytes) {
     return static_cast<std::uint32_t>(std::min<std::uint64_t>(bytes, Vote::huge));
-}
-
-std::uint64_t weight_of_pair(std::uint64_t sender, std::uint64_t receiver) {
-    return mix_well(sender, receiver) | 1;
 }
 
 }  // namespace
@@ -42,7 +37,7 @@ std::uint64_t weight_of_pair(std::uint64_t sender, std::uint64_t receiver) {
         const std::uint64_t in = received_.bytes(peer);
         largest = std::max({largest, out, in});
         total += capped(out);
-        balance += out * weight_of_pair(rank, peer) - in * weight_of_pair(peer, rank);
+        balance += out * peers_.weight_to(peer) - in * peers_.weight_from(peer);
     }
     invalid_ = signs < 0;
     vote_ = {balance, capped(largest), capped(total),

@@ -32,15 +32,16 @@ public:
     /// MPICH takes any datatype for no data, so an unusable one may get this far.
     MPI_Datatype type() const { return datatype_.usable ? side_.type : MPI_BYTE; }
 
-    MPI_Count count(std::uint32_t peer) const {
+    [[gnu::always_inline]] MPI_Count count(std::uint32_t peer) const {
         if (!uneven_) return side_.count;
-        return wide_ ? static_cast<const MPI_Count*>(side_.counts)[peer] : static_cast<const int*>(side_.counts)[peer];
+        return is_wide() ? static_cast<const MPI_Count*>(side_.counts)[peer]
+                         : static_cast<const int*>(side_.counts)[peer];
     }
     std::uint64_t bytes(std::uint32_t peer) const { return static_cast<std::uint64_t>(count(peer)) * datatype_.bytes; }
     char* address(std::uint32_t peer) const {
-        const MPI_Count elements = !uneven_ ? side_.count * peer
-                                   : wide_  ? static_cast<const MPI_Aint*>(side_.displacements)[peer]
-                                            : static_cast<const int*>(side_.displacements)[peer];
+        const MPI_Count elements = !uneven_    ? side_.count * peer
+                                   : is_wide() ? static_cast<const MPI_Aint*>(side_.displacements)[peer]
+                                               : static_cast<const int*>(side_.displacements)[peer];
         // In integers, since the buffer may be MPI_BOTTOM.
         return reinterpret_cast<char*>(reinterpret_cast<std::uintptr_t>(side_.buffer) +
                                        static_cast<std::uintptr_t>(elements) *
@@ -48,6 +49,8 @@ public:
     }
 
 private:
+    bool is_wide() const { return MPI_VERSION >= 4 && wide_; }  // Earlier libraries are spared the test.
+
     const Side& side_;
     Datatype datatype_;
     bool uneven_;

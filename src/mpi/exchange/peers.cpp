@@ -5,6 +5,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "model/hash.hpp"
 #include "mpi/exchange/failure.hpp"
 
 namespace a2ascope::exchange {
@@ -58,6 +59,8 @@ void Peers::introduce() {
     std::unordered_map<std::uint64_t, std::uint32_t> numbers;
     for (std::uint32_t rank = 0; rank < size_; ++rank) {
         peers_[rank].tags = static_cast<int>(cards[rank] & UINT32_MAX);
+        peers_[rank].weight_to = mix_well(rank_, rank) | 1;
+        peers_[rank].weight_from = mix_well(rank, rank_) | 1;
         nodes_.push_back(numbers.try_emplace(cards[rank] >> 32, node_count_).first->second);
         node_count_ = static_cast<std::uint32_t>(numbers.size());
     }

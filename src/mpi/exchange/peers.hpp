@@ -29,6 +29,9 @@ public:
     /// Nodes are numbered from 0, by their lowest rank.
     std::uint32_t node_of(std::uint32_t rank) const { return nodes_[rank]; }
     std::span<const std::uint32_t> nodes() const { return nodes_; }
+    /// Random and odd, and the same at both ends of a way between two ranks.
+    std::uint64_t weight_to(std::uint32_t rank) const { return peers_[rank].weight_to; }
+    std::uint64_t weight_from(std::uint32_t rank) const { return peers_[rank].weight_from; }
 
     /// These two post a message, which `finish` waits for.
     void send(std::uint32_t to, Cargo cargo, const void* data, MPI_Count count, MPI_Datatype type = MPI_BYTE);
@@ -47,6 +50,8 @@ private:
     struct Peer {
         int address;  ///< Its rank in the channel.
         int tags;
+        std::uint64_t weight_to = 0;
+        std::uint64_t weight_from = 0;
     };
 
     bool find_addresses();
