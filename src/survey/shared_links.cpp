@@ -131,11 +131,10 @@ void survey_shared_links(const TimeSlot& slot, const HostMap& hosts, const NodeH
     std::vector<Pairing> flows;
     flows.reserve(pairings.size());
     for (const TimedPairing& pairing : pairings) flows.push_back(pairing.flows);
-    const bool can_share = pairings.size() > 1;
-    if (!can_share)
+    if (pairings.size() == 1)
         survey.notes.emplace_back("Shared links were not looked for: that takes four nodes that are not slow.");
 
-    const TimeSlot timing = slot.part(can_share ? 0.6 : 0.5);
+    const TimeSlot timing = slot.part(0.5);  // The rest is for testing suspects again.
     const Probe probe{
         .kind = ProbeKind::stream,
         .bytes = affordable_bytes(timing.part(0.4), hosts, flows, timing.left_ns() / (least_pairing_samples + 2)),

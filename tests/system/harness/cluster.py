@@ -113,7 +113,8 @@ class Cluster:
         """What runs the command on the node, in the current folder, with launchers set up to reach the other nodes."""
         variables = {**_OPEN_MPI_PARAMETERS, **_MPICH_PARAMETERS, **(SEPARATE_CLOCKS if self._clocks else {}),
                      "TMPDIR": "/dev/shm", "PATH": f"{PRIVATE}/bin:{os.environ['PATH']}"}
-        return self._at_switch([*self._enter(node), "env", f"--chdir={Path.cwd()}",
+        # Linux shares cores by session, so in one of their own, ranks yield to each other and not to other programs.
+        return self._at_switch([*self._enter(node), "setsid", "env", f"--chdir={Path.cwd()}",
                                 *(f"{name}={value}" for name, value in variables.items()), *command])
 
     def use_launcher(self, path: Path) -> None:
