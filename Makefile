@@ -56,7 +56,7 @@ bench:
 	$(PYTHON) benchmarks/recording_speed.py $(BENCH_OPTIONS)
 	$(PYTHON) benchmarks/scale_speed.py
 	$(PYTHON) benchmarks/import_speed.py --a2ascope build/bin/a2ascope
-	build/benchmarks/placement/placement_quality
+	build/benchmarks/placement_quality
 	$(PYTHON) benchmarks/placement_gain.py --a2ascope build/bin/a2ascope
 	$(PYTHON) benchmarks/bench_overhead.py
 	$(PYTHON) benchmarks/check_speed.py
