@@ -31,14 +31,7 @@ bool is_one_world_pattern(const Profile& profile, const PatternFamily& family) {
 
 std::string multiplied(Row row, std::uint64_t factor) {
     if (factor == 1) return std::string(row);
-    RowBuilder builder;
-    std::uint32_t position = 0;
-    for (ByteReader in(row); !in.done();) {
-        const Run run = take_run(in, position);
-        builder.append(run.value * factor, run.length());
-        position = run.end;
-    }
-    return std::string(builder.finish());
+    return changed_row(row, [factor](std::uint64_t bytes) { return bytes * factor; });
 }
 
 /// Of all the patterns' rows, from the middle one of each family's first.

@@ -34,6 +34,18 @@ void for_each_distinct_row(std::span<const Text> rows, Visit&& visit) {
     }
 }
 
+/// The row with `change(value)` in place of each value but 0.
+template <class Change>
+std::string changed_row(Row row, Change&& change) {
+    RowBuilder builder;
+    for_each_run(row, [&](Run run) {
+        const std::uint64_t value = change(run.value);
+        builder.set(run.begin, value);
+        builder.append(value, run.length() - 1);
+    });
+    return std::string(builder.finish());
+}
+
 /// By position.
 std::vector<Row> rows_of_matrix(const Profile& profile, MatrixId matrix);
 

@@ -15,13 +15,14 @@ namespace {
 /// Equal rows in a row are taken together, so a uniform matrix costs no more than one of its rows.
 std::vector<std::string> columns_of(const std::vector<std::string>& rows) {
     std::vector<RowBuilder> builders(rows.size());
-    for (std::uint32_t first = 0, end = 0; first < rows.size(); first = end) {
-        while (end < rows.size() && rows[end] == rows[first]) ++end;
-        for_each_cell(rows[first], [&](std::uint32_t column, std::uint64_t bytes) {
+    std::uint32_t first = 0;
+    for_each_distinct_row(std::span(rows), [&](Row row, std::uint32_t senders) {
+        for_each_cell(row, [&](std::uint32_t column, std::uint64_t bytes) {
             builders[column].set(first, bytes);
-            builders[column].append(bytes, end - first - 1);
+            builders[column].append(bytes, senders - 1);
         });
-    }
+        first += senders;
+    });
     std::vector<std::string> columns(rows.size());
     std::ranges::transform(builders, columns.begin(), &RowBuilder::finish);
     return columns;

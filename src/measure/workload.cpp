@@ -6,6 +6,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "analysis/world_matrix.hpp"
 #include "present/quantities.hpp"
 
 namespace a2ascope {

@@ -30,18 +30,6 @@ Exchange exchange_of_world(std::vector<std::string> rows);
 /// Rounded, but nothing becomes 0 that was not. Throws `Error` past 2^53.
 std::uint64_t scaled(std::uint64_t amount, double factor);
 
-/// The row with `change(value)` in place of each value but 0.
-template <class Change>
-std::string changed_row(Row row, Change&& change) {
-    RowBuilder builder;
-    for_each_run(row, [&](Run run) {
-        const std::uint64_t value = change(run.value);
-        builder.set(run.begin, value);
-        builder.append(value, run.length() - 1);
-    });
-    return std::string(builder.finish());
-}
-
 /// Throws `Error` if a block is then above 1 TiB, which keeps the sums of rows and columns in range.
 void scale_blocks(Exchange& exchange, double factor);
 

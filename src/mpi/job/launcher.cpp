@@ -1,9 +1,9 @@
 #include "mpi/job/launcher.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 #include <vector>
 
+#include "model/environment_variable.hpp"
 #include "store/system_files.hpp"
 
 namespace a2ascope {
@@ -11,7 +11,7 @@ namespace {
 
 std::string first_set(std::initializer_list<const char*> names) {
     for (const char* name : names) {
-        if (std::string value = environment_value(name); !value.empty()) return value;
+        if (std::string value = environment_variable(name); !value.empty()) return value;
     }
     return {};
 }
@@ -32,26 +32,21 @@ std::string hydra_launch_id() {
 
 }  // namespace
 
-std::string environment_value(const char* name) {
-    const char* value = std::getenv(name);
-    return value != nullptr ? value : "";
-}
-
 std::string launch_id() {
     // The innermost launcher first: mpirun inside a Slurm allocation leaves each rank the step of its daemon.
-    if (!environment_value("MPI_LOCALRANKID").empty()) {
-        const std::string id = environment_value("I_MPI_HYDRA_UUID");
+    if (!environment_variable("MPI_LOCALRANKID").empty()) {
+        const std::string id = environment_variable("I_MPI_HYDRA_UUID");
         return id.empty() ? hydra_launch_id() : id;
     }
-    if (const std::string name = environment_value("PMIX_NAMESPACE"); !name.empty()) {
+    if (const std::string name = environment_variable("PMIX_NAMESPACE"); !name.empty()) {
         // Open MPI 4's namespace has only 16 random bits; this has 128.
-        return name + '.' + environment_value("OMPI_MCA_orte_precondition_transports");
+        return name + '.' + environment_variable("OMPI_MCA_orte_precondition_transports");
     }
     if (std::string id = first_set({"PALS_APID", "ALPS_APP_ID", "FLUX_JOB_ID"}); !id.empty()) return id;
-    const std::string step = environment_value("SLURM_STEP_ID");
+    const std::string step = environment_variable("SLURM_STEP_ID");
     return step.empty()
                ? ""
-               : environment_value("SLURM_JOB_ID") + '.' + step + '.' + environment_value("SLURM_RESTART_COUNT");
+               : environment_variable("SLURM_JOB_ID") + '.' + step + '.' + environment_variable("SLURM_RESTART_COUNT");
 }
 
 std::string batch_job_id() {

@@ -6,9 +6,6 @@
 
 namespace a2ascope {
 
-/// Empty if it is not set.
-std::string environment_value(const char* name);
-
 /// The same on all ranks of this launch and in no other; empty if the launcher gives no such thing.
 std::string launch_id();
 

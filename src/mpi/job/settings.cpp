@@ -5,6 +5,7 @@
 #include "capture/clock.hpp"
 #include "capture/host.hpp"
 #include "launch/environment.hpp"
+#include "model/environment_variable.hpp"
 #include "model/error.hpp"
 #include "mpi/job/launcher.hpp"
 #include "store/system_files.hpp"
@@ -13,7 +14,7 @@ namespace a2ascope {
 namespace {
 
 std::string take_variable(const char* name) {
-    std::string value = environment_value(name);
+    std::string value = environment_variable(name);
     ::unsetenv(name);
     return value;
 }
